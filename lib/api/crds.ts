@@ -5,15 +5,14 @@ import { TIDB_GROUP } from './tidb/kinds';
 
 /** The compact CRDs of TiDB Operator v1.6.6, as fresh plain objects. */
 export function tidbCrds(): Manifest[] {
-  return crdsOf(TIDB_GROUP);
+  // The quickest way to drop what is undefined and to copy what is shared.
+  return JSON.parse(JSON.stringify(crdsOf(TIDB_GROUP))) as Manifest[];
 }
 
-/** The compact CRDs of a group, as fresh plain objects. */
+/** The compact CRDs of a group. They share parts and hold undefined keywords, so they are only to be read as JSON. */
 export function crdsOf(group: ApiGroup): Manifest[] {
   const schemas = new CrdSchemas(group);
-  const crds = group.kinds.map((definition) => crdOf(group, definition, schemas.of(definition.spec)));
-  // The quickest way to drop what is undefined and to copy what is shared.
-  return JSON.parse(JSON.stringify(crds)) as Manifest[];
+  return group.kinds.map((definition) => crdOf(group, definition, schemas.of(definition.spec)));
 }
 
 function crdOf(group: ApiGroup, definition: KindDefinition, spec: CrdSchema): Manifest {
