@@ -62,7 +62,8 @@ class Walk {
         this.typeFix(value, schema),
       );
     }
-    this.options.also?.(value, schema)?.forEach((fault) => this.report('value', ...fault));
+    const faults = this.options.also?.(value, schema);
+    if (faults) for (const fault of faults) this.report('value', ...fault);
     if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
       if (this.checkScalar(value, schema) && schema.anyOf) this.visitUnion(value, schema.anyOf);
     } else if (schema.anyOf) {

@@ -1,4 +1,5 @@
 import type * as YAML from 'yaml';
+import { memoized } from '../core/objects';
 
 type Scalar = string | number | boolean | null;
 
@@ -27,7 +28,7 @@ export function resolveScalar({ source, tag, type }: YAML.Scalar.Parsed): Scalar
  * What kubectl makes of an unquoted scalar. Its parser follows neither YAML 1.1 nor 1.2: `yes` is true and `0755` is
  * octal, but `1:30` and dates stay text, and `1e3` and `0o17` are numbers.
  */
-function resolvePlain(text: string): Scalar {
+const resolvePlain = memoized((text: string): Scalar => {
   const word = WORDS.get(text);
   if (word !== undefined) return word;
   if (!/^([-+\d]|\.\d)/.test(text)) return text;
@@ -39,4 +40,4 @@ function resolvePlain(text: string): Scalar {
     if (amount <= 2 ** 64) return sign === '-' ? 0 - amount : amount;
   }
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) + 0 : text;
-}
+});

@@ -58,8 +58,9 @@ export function withMembers<T extends Owner>(owner: T): T {
 }
 
 /** Every component of a resource. Discovery is always among a cluster's, since the operator validates it regardless. */
-export function membersOf({ kind, spec: shared, [MEMBERS]: listed }: Listed): readonly Member[] {
-  if (listed) return listed;
+export const membersOf = (owner: Listed): readonly Member[] => owner[MEMBERS] ?? listMembers(owner);
+
+function listMembers({ kind, spec: shared }: Owner): Member[] {
   const members: Member[] = [];
   const add = (name: ComponentName, path: string, spec: unknown): void => {
     if (spec) members.push({ name, path, spec, shared });

@@ -1,4 +1,5 @@
 import { isClusterScoped, type Manifest } from '../core/manifest';
+import { groupBy } from '../core/objects';
 import { type Kind, kindOf, type ObjectOf } from '../model/kinds';
 import { read, type Reading } from './reading';
 
@@ -10,21 +11,15 @@ export class ObjectIndex {
   readonly objects: readonly Manifest[];
   /** Each of `objects`, with the manifest that it was read from. */
   readonly readings: readonly Reading[];
-  private readonly byKind = new Map<Kind, Manifest[]>();
-  private readonly byName = new Map<string, Manifest>();
+  private readonly byKind: Map<Kind | undefined, Manifest[]>;
+  /** By kind, namespace and name. A kind is entered when it is first asked for. */
+  private readonly byName = new Map<Kind, Map<string, Map<string, Manifest>>>();
   private readonly derived = new Map<unknown, unknown>();
 
   constructor(manifests: readonly Manifest[]) {
     this.readings = manifests.map(read);
     this.objects = this.readings.map(({ object }) => object);
-    for (const object of this.objects) {
-      const kind = kindOf(object);
-      if (kind === undefined) continue;
-      const list = this.byKind.get(kind);
-      if (list) list.push(object);
-      else this.byKind.set(kind, [object]);
-      this.byName.set(key(kind, object.metadata.namespace, object.metadata.name), object);
-    }
+    this.byKind = groupBy(this.objects, kindOf);
   }
 
   all<K extends Kind>(kind: K): readonly ObjectOf<K>[] {
@@ -32,7 +27,18 @@ export class ObjectIndex {
   }
 
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string | undefined): ObjectOf<K> | undefined {
-    return this.byName.get(key(kind, namespace, name)) as ObjectOf<K> | undefined;
+    const scopes = this.byName.get(kind) ?? this.enter(kind);
+    return scopes.get(scopeOf(kind, namespace))?.get(name ?? '') as ObjectOf<K> | undefined;
+  }
+
+  private enter(kind: Kind): Map<string, Map<string, Manifest>> {
+    const scopes = new Map<string, Map<string, Manifest>>();
+    for (const object of this.all(kind)) {
+      const scope = scopeOf(kind, object.metadata.namespace);
+      scopes.set(scope, (scopes.get(scope) ?? new Map<string, Manifest>()).set(object.metadata.name ?? '', object));
+    }
+    this.byName.set(kind, scopes);
+    return scopes;
   }
 
   /** The result of `build`, worked out once for this set. Pass the same function each time. */
@@ -42,6 +48,4 @@ export class ObjectIndex {
   }
 }
 
-function key(kind: Kind, namespace = '', name = ''): string {
-  return `${kind}/${isClusterScoped({ kind }) ? '' : namespace}/${name}`;
-}
+const scopeOf = (kind: Kind, namespace = ''): string => (isClusterScoped({ kind }) ? '' : namespace);

@@ -190,7 +190,7 @@ const FIELDS = new Map<string, Check>([
 const FREE_FORM = new Set(['config', 'externalLabels', 'headers', 'options', 'volumeAttributes']);
 
 function walk(value: unknown, path: Path, reports: Report[] = []): Report[] {
-  if (Array.isArray(value)) value.forEach((item, i) => walk(item, [...path, i], reports));
+  if (Array.isArray(value)) for (const [i, item] of value.entries()) walk(item, [...path, i], reports);
   if (!isPlainObject(value)) return reports;
   if (value.limits) reports.push(...resources(value, path));
   for (const key of Object.keys(value)) {

@@ -77,7 +77,8 @@ function byScope(index: ObjectIndex) {
 
 /** The operators whose scope may take in a namespace, in the set's order, found without a look at the others. */
 export function operatorsNear(index: ObjectIndex, namespace: string | undefined): Installation[] {
-  if (!namespace || isOpen(namespace)) return [...index.derive(installations).values()];
+  const all = index.derive(installations);
+  if (all.size === 0 || !namespace || isOpen(namespace)) return [...all.values()];
   const near = ['', namespace].flatMap((scope) => index.derive(byScope).get(scope) ?? []);
   return near.sort((a, b) => a.place - b.place).map(({ operator }) => operator);
 }
