@@ -15,7 +15,7 @@ import type { ObjectOf } from '../../model/kinds';
 import { ANNOTATIONS } from '../../model/names';
 import { type Job, JOB_KINDS, type JobOwner, jobsOf, targetOf } from '../../rules/backup/jobs';
 import type { ObjectIndex } from '../../rules/object-index';
-import { type Installation, installations, sees } from '../../rules/operator/installation';
+import { operatorsOf } from '../../rules/operator/installation';
 import type { Requirement } from './description';
 import { listAt, textAt } from './fields';
 import { kafkaImages } from './kafka';
@@ -25,8 +25,6 @@ type Images = readonly (string | false | undefined)[];
 
 /** Every image that the set has Kubernetes pull, with those that an operator chooses. */
 export function imagesOf(index: ObjectIndex): Requirement[] {
-  const operators = [...index.derive(installations).values()];
-  const operatorsOf = (object: Manifest): Installation[] => operators.filter((operator) => sees(operator, object));
   const each = <T extends Manifest>(objects: readonly T[], images: (object: T) => Images) =>
     objects.flatMap((object) => neededBy(object, images(object)));
   return gather([
@@ -36,7 +34,9 @@ export function imagesOf(index: ObjectIndex): Requirement[] {
         ...statefulMembersOf(owner).map(memberImage),
         owner.kind === 'TidbCluster' && usesHelper(owner) && helperImageOf(owner.spec),
         textAt(owner.spec, 'tidb', 'customizedStartupProbe', 'image'),
-        ...(runsDiscovery(owner.kind, owner.spec) ? operatorsOf(owner).map(({ images }) => images.discovery) : []),
+        ...(runsDiscovery(owner.kind, owner.spec)
+          ? operatorsOf(index, owner).map(({ images }) => images.discovery)
+          : []),
       ],
     ),
     ...each(index.all('TidbMonitor'), monitorImages),
@@ -45,7 +45,7 @@ export function imagesOf(index: ObjectIndex): Requirement[] {
       JOB_KINDS.flatMap<JobOwner>((kind) => index.all(kind)),
       (owner) => [
         ...jobsOf(owner).flatMap((job) => toolImages(index, owner, job)),
-        ...operatorsOf(owner).map(({ images }) => images.backupManager),
+        ...operatorsOf(index, owner).map(({ images }) => images.backupManager),
       ],
     ),
     ...each(index.all('KafkaCluster'), kafkaImages),

@@ -8,7 +8,7 @@ import { qualified, titleOf, titleOfObject } from '../../rules/finding';
 import { koperators, watches } from '../../rules/kafka/operator';
 import { kindOf, typeDefinedBy, typeOf } from '../../model/kinds';
 import type { ObjectIndex } from '../../rules/object-index';
-import { installations, sees } from '../../rules/operator/installation';
+import { operatorsOf } from '../../rules/operator/installation';
 import { secretsMadeBy, secretsNeededBy } from '../../rules/secret-needs';
 import type { Requirement } from './description';
 import { exposureOf } from './exposure';
@@ -26,7 +26,6 @@ export function missingSecrets(index: ObjectIndex): Requirement[] {
 
 /** The operators, CRDs, storage classes and controllers that the set relies on and does not bring. */
 export function missingAddOns(index: ObjectIndex): Requirement[] {
-  const operators = [...index.derive(installations).values()];
   const kafkaOperators = index.derive(koperators);
   const crds = new Set(index.all('CustomResourceDefinition').map(typeDefinedBy));
   const needsOf = (object: Manifest): (string | false | undefined)[] => {
@@ -35,7 +34,7 @@ export function missingAddOns(index: ObjectIndex): Requirement[] {
     const classes = storageClassesOf(object).filter((name) => !index.get('StorageClass', undefined, name));
     const provisioner = kindOf(object) === 'StorageClass' ? textAt(object, 'provisioner') : undefined;
     return [
-      group === 'pingcap.com' && !operators.some((operator) => sees(operator, object)) && 'TiDB Operator',
+      group === 'pingcap.com' && operatorsOf(index, object).length === 0 && 'TiDB Operator',
       group === 'pingcap.com' && lacksCrd && "TiDB Operator's CRDs",
       group === 'kafka.banzaicloud.io' && !kafkaOperators.some((one) => watches(one, object)) && 'koperator',
       group === 'kafka.banzaicloud.io' && lacksCrd && "koperator's CRDs",
