@@ -26,6 +26,11 @@ export default {
         path: 'spec.tikv.config',
         says: /storage.reserve-space has the wrong type.*give text/,
       },
+      'a placeholder for a number, in an object': {
+        objects: tidb({ 'mem-quota-query': '${QUOTA}' }),
+        path: 'spec.tidb.config',
+        severity: 'warning',
+      },
       'text for a number or a section, in an object': {
         objects: tidb({ 'mem-quota-query': '1GB', log: 'warn' }),
         path: ['spec.tidb.config', 'spec.tidb.config'],
@@ -136,6 +141,7 @@ export default {
       "a whole ratio in PD's object, which the operator converts": {
         objects: cluster({ pd: { config: { schedule: { 'tolerant-size-ratio': 5 } } } }),
       },
+      'a placeholder in an object': { objects: flash({ flash: { overlap_threshold: '${SHARE}' } }) },
       '1 in an object': { objects: flash({ flash: { overlap_threshold: 1 } }) },
     },
   },

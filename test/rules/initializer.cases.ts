@@ -26,6 +26,8 @@ export default {
         ],
         { path: 'spec.initSql' },
       ),
+      ...each(['${INIT_SQL}', 'USE a;\n$GRANTS'], { path: 'spec.initSql', severity: 'warning' }),
+      ...each(['${GRANTS}\nUPDATE a\nSET b = 1;'], { path: 'spec.initSql', says: 'line 2' }),
       'a ConfigMap': {
         objects: [
           initializer({ initSqlConfigMap: 'sql' }),

@@ -103,6 +103,8 @@ export default {
         ['pd', '[schedule]\nhigh-space-ratio = 0.85\nlow-space-ratio = 0.9'],
         ['pd', '[schedule]\nhigh-space-ratio = 85.0'],
         ['pd', '[pd-server]\ntrace-region-flow = false', 'v8.5.0'],
+        ['pd', '[replication]\nisolation-level = "${LEVEL}"\n[pd-server]\ndashboard-address = "${URL}"'],
+        ['pd', '[replication]\nlocation-labels = ["${LABEL}"]\nisolation-level = "zone"'],
         ['ticdc', 'newarch = true\nmemory-limit-percentage = 0.7'],
       ]),
       'a log beside the data folder': {

@@ -92,8 +92,6 @@ export const retentionIneffective = defineRule({
   },
 });
 
-const newProblemCache = () => new Map<string, string | undefined>();
-
 export const scheduleNeverFires = defineRule({
   id: 'schedule-never-fires',
   severity: 'error',
@@ -102,10 +100,8 @@ export const scheduleNeverFires = defineRule({
   fix: 'write five fields, such as "0 2 * * *", or a descriptor such as "@daily".',
   sources: [MANAGER, 'https://github.com/robfig/cron/blob/v1.2.0/parser.go'],
   kinds: ['BackupSchedule'],
-  *check({ spec: { schedule } }, { index }) {
-    const problems = index.derive(newProblemCache);
-    if (!problems.has(schedule)) problems.set(schedule, isOpen(schedule) ? undefined : cronProblem(schedule));
-    const problem = problems.get(schedule);
+  *check({ spec: { schedule } }) {
+    const problem = isOpen(schedule) ? undefined : cronProblem(schedule);
     if (problem) yield at('spec.schedule', `is ${show(schedule)}, which never fires: ${problem}.`);
   },
 });

@@ -15,6 +15,7 @@ const TYPE_NAMES = { text: 'text, in quotes', number: 'a number', flag: 'true or
 interface Misfit {
   readonly key: string;
   readonly needs?: string;
+  readonly value?: unknown;
 }
 
 function* misfitsIn(settings: Readonly<Record<string, unknown>>, section: Section, prefix = ''): Generator<Misfit> {
@@ -30,7 +31,7 @@ function* misfitsIn(settings: Readonly<Record<string, unknown>>, section: Sectio
     if (inner && isPlainObject(value)) yield* misfitsIn(value, inner, `${key}.`);
     else if (!inner && !type) yield { key };
     else if (type === 'other' || hasToken(value)) continue;
-    else if (!type || typeof value !== TYPES[type]) yield { key, needs: TYPE_NAMES[type ?? 'section'] };
+    else if (!type || typeof value !== TYPES[type]) yield { key, value, needs: TYPE_NAMES[type ?? 'section'] };
   }
 }
 

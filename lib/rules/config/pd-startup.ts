@@ -1,6 +1,6 @@
 /** What PD checks at start, beyond the type and range of each key. */
-import { hasToken } from '../../core/tokens';
 import { isAtLeast } from '../../core/version';
+import { isOpen } from '../general/placeholders';
 import { amount, type ConfigFile, type Conflict, setting } from './files';
 
 const SWITCHES = [
@@ -18,7 +18,7 @@ function orDefault(file: ConfigFile, key: string, fallback: number): number {
 
 function text(file: ConfigFile, key: string): string | undefined {
   const value = setting(file, key);
-  return typeof value === 'string' && !hasToken(value) ? value : undefined;
+  return typeof value === 'string' && !isOpen(value) ? value : undefined;
 }
 
 function* scheduling(file: ConfigFile): Iterable<Conflict> {
@@ -43,7 +43,7 @@ function* scheduling(file: ConfigFile): Iterable<Conflict> {
     text(file, 'replication.isolation-level'),
     setting(file, 'replication.location-labels'),
   ];
-  if (level && Array.isArray(labels) && !labels.includes(level) && !labels.some(hasToken)) {
+  if (level && Array.isArray(labels) && !labels.includes(level) && !labels.some(isOpen)) {
     yield [
       `sets replication.isolation-level to "${level}", which is not among its location-labels`,
       'add it to replication.location-labels, or remove it.',

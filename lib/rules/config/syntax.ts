@@ -6,6 +6,7 @@ import { isBelow } from '../../core/version';
 import { MEMBER_KINDS } from '../../model/components';
 import { memberName } from '../../model/names';
 import { isPlaceholder } from '../general/placeholders';
+import { isOpen } from '../general/placeholders';
 import { at } from '../report';
 import { defineRule } from '../rule';
 import { apiSource, memberSource, operatorIssue, operatorSource, VALIDATION_SOURCE } from '../sources';
@@ -41,7 +42,7 @@ export const configUnreadable = defineRule({
   cause:
     'The operator parses TOML 0.4, which has no dotted keys, lists of mixed types, hexadecimal numbers, `inf` or ' +
     'times without a date. It does so while listing objects, so one such text stalls every cluster that it manages. ' +
-    'It is a warning for a text with a placeholder outside quotes.',
+    'It is a warning where a placeholder stands outside quotes, or for such a value.',
   fix: 'use [table] headers, plain keys and lists of one type.',
   sources: [operatorSource('go.mod'), apiSource('tidb_config_wraper.go'), operatorIssue(5736), operatorIssue(4065)],
   kinds: MEMBER_KINDS,
@@ -49,10 +50,11 @@ export const configUnreadable = defineRule({
     const consequence = `The operator cannot parse that, and would stop managing every ${object.kind}.`;
     for (const file of configFilesOf(index, object)) {
       const { path, raw, settings, problem } = file;
-      for (const { key, needs } of misfitsOf(file) ?? []) {
+      for (const { key, value, needs } of misfitsOf(file) ?? []) {
         if (needs === undefined) continue;
         const fix = `give ${needs}, or write the settings as TOML text.`;
-        yield at(path, `is an object in which ${key} has the wrong type. ${consequence}`, { fix });
+        const severity = isPlaceholder(value) ? 'warning' : 'error';
+        yield at(path, `is an object in which ${key} has the wrong type. ${consequence}`, { fix, severity });
       }
       // A token outside quotes stands for TOML that is not known yet.
       if (problem === undefined || (hasToken(raw) && Object.keys(settings).length === 0)) continue;
@@ -91,7 +93,7 @@ export const configFloatExpected = defineRule({
       // In an object, the operator's own types turn a whole number into a float.
       const isText = typeof file.raw === 'string';
       const given = file.program === 'tiflash' ? setting(file, 'flash.overlap_threshold') : undefined;
-      if (given !== undefined && !hasToken(given)) {
+      if (given !== undefined && !isOpen(given)) {
         const value = given instanceof TomlFloat ? given.value : given;
         const inRange = typeof value === 'number' && value >= 0 && value <= 1;
         if (!inRange || (isText && Number.isInteger(given))) {

@@ -1,6 +1,7 @@
 import { show } from '../../core/errors';
 import { hasToken } from '../../core/tokens';
 import { LARGEST_OBJECT } from '../config/old-toml';
+import { isPlaceholder } from '../general/placeholders';
 import { at } from '../report';
 import { defineRule } from '../rule';
 import { memberSource, operatorIssue } from '../sources';
@@ -53,11 +54,12 @@ export const initSqlSpansLines = defineRule({
     const { path = '', sql = '' } = initSqlOf(index, initializer) ?? {};
     if (sql.length > LARGEST_OBJECT) return;
     const lines = sql.split(/\r\n?|\n/);
-    const found = lines.findIndex((line) => !hasToken(line) && isFragment(line));
-    if (found < 0) return;
-    yield at(
-      path,
-      `has part of a statement on line ${found + 1}, ${show(lines[found]?.trim())}, but each line is run alone.`,
-    );
+    const fragments = lines.flatMap((line, i) => (!hasToken(line) && isFragment(line) ? i : []));
+    // A placeholder may stand for whole statements.
+    const certain = fragments.find((i) => !isPlaceholder(lines[i]?.trim()));
+    const found = certain ?? fragments[0];
+    if (found === undefined) return;
+    const rest = `has part of a statement on line ${found + 1}, ${show(lines[found]?.trim())}, but each line is run alone.`;
+    yield at(path, rest, { severity: certain === undefined ? 'warning' : 'error' });
   },
 });
