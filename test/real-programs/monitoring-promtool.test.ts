@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Platform } from '../../lib';
+import { checkManifests } from '../../lib/rules/engine';
 import { addBackups, everything, site } from '../monitoring/support';
+import { monitor } from '../rules/support/fixtures';
 import { one, synth } from '../support/synth';
 import { program, run, runOk, Sandbox } from './harness';
 
@@ -138,5 +140,60 @@ describe('the other configuration', () => {
     expect(one(objects, 'Certificate', 'orders-tikv-cluster-secret').spec.dnsNames).toContain(
       '*.orders-tikv-peer.shop',
     );
+  });
+});
+
+describe('monitor-invalid and Prometheus agree', () => {
+  let version;
+  beforeAll(async () => {
+    const { stdout, stderr } = await run(promtool, ['--version']);
+    version = /\d+\.\d+\.\d+/.exec(stdout + stderr)?.[0];
+  });
+
+  const isRefused = (spec) =>
+    checkManifests([monitor({ ...spec, prometheus: { version, ...spec.prometheus } })]).some(
+      ({ finding }) => finding.rule === 'monitor-invalid',
+    );
+
+  it.each([
+    ...['_a1', '1a', 'a-b', 'a.b'].map((name) => [
+      { externalLabels: { [name]: 'x' } },
+      { global: { external_labels: { [name]: 'x' } } },
+    ]),
+    ...['a', 'a:9093', 'http://a:9093', 'a:9093/'].map((target) => [
+      { alertmanagerURL: target },
+      { alerting: { alertmanagers: [{ static_configs: [{ targets: [target] }] }] } },
+    ]),
+    ...['keep', 'LabelDrop', 'remove'].map((action) => [
+      { prometheus: { remoteWrite: [{ url: 'http://a', writeRelabelConfigs: [{ action }] }] } },
+      { remote_write: [{ url: 'http://a', write_relabel_configs: [{ action }] }] },
+    ]),
+  ])('on %j', async (spec, config) => {
+    const { code, stderr } = await run(promtool, ['check', 'config', write('trial.yml', config)]);
+    expect(code !== 0, stderr).toBe(isRefused(spec));
+  });
+
+  // With no config file, Prometheus stops once it has read its flags.
+  it.each<{ logLevel?: string; retentionTime?: string; commandOptions?: string[] }>([
+    ...['warn', 'WARN', 'warning', 'trace'].map((logLevel) => ({ logLevel })),
+    ...['1y2w', '2w1y', '1.5d', '15'].map((retentionTime) => ({ retentionTime })),
+    ...[
+      '--web.enable-lifecycle',
+      '--no-web.enable-lifecycle',
+      '--storage.tsdb.retention.time=1d',
+      '--log.level=info',
+    ].map((flag) => ({ commandOptions: [flag] })),
+    { logLevel: 'info', commandOptions: ['--log.level=info'] },
+  ])('on %j', async ({ logLevel, retentionTime = '1d', commandOptions = [] }) => {
+    const { stderr } = await run(await program('prometheus'), [
+      '--web.enable-lifecycle',
+      '--web.listen-address=127.0.0.1:0',
+      `--config.file=${sandbox.path('missing.yml')}`,
+      `--storage.tsdb.retention.time=${retentionTime}`,
+      ...(logLevel ? [`--log.level=${logLevel}`] : []),
+      ...commandOptions,
+    ]);
+    const refused = isRefused({ prometheus: { logLevel, retentionTime, config: { commandOptions } } });
+    expect(stderr).toMatch(refused ? /Error parsing command/ : /Error loading config/);
   });
 });

@@ -218,6 +218,11 @@ export default {
   'tiproxy-version-missing': {
     fails: {
       'no version': { objects: cluster({ tiproxy: { replicas: 1 } }), path: 'spec.tiproxy.version' },
+      'an image that may have the tag': {
+        objects: cluster({ tiproxy: { replicas: 1, baseImage: 'example.com/proxy' } }),
+        path: 'spec.tiproxy.version',
+        severity: 'warning',
+      },
       "TiDB's": { objects: cluster({ tiproxy: { replicas: 1, version: 'v8.5.5' } }), path: 'spec.tiproxy.version' },
     },
     passes: { 'its own': { objects: cluster({ tiproxy: PROXY }) } },

@@ -106,8 +106,13 @@ export default {
         ],
       },
       'volumes of one name, or too long a name': {
-        objects: cluster({ tikv: { storageVolumes: [volume('wal'), volume('wal'), volume('a'.repeat(59))] } }),
-        path: ['spec.tikv.storageVolumes[1].name', 'spec.tikv.storageVolumes[2].name'],
+        objects: cluster({ tikv: { storageVolumes: [volume('a'.repeat(59))] } }),
+        path: 'spec.tikv.storageVolumes[0].name',
+      },
+      'two volumes that become one claim': {
+        objects: cluster({ tikv: { storageVolumes: [volume('wal'), volume('wal')] } }),
+        path: 'spec.tikv.storageVolumes[1].name',
+        severity: 'warning',
       },
       'a limit below the request': {
         objects: job({ resources: { requests: { memory: '2Gi' }, limits: { memory: '1Gi' } } }),

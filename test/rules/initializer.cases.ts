@@ -64,6 +64,7 @@ export default {
       'the usual image on ARM': {
         objects: initializer({ image: 'tnir/mysqlclient', nodeSelector: { 'kubernetes.io/arch': 'arm64' } }),
         path: 'spec.image',
+        severity: 'warning',
       },
     },
     passes: { 'one beside its cluster': { objects: [open(), initializer({ cluster: { namespace: 'shop' } })] } },

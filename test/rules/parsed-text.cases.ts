@@ -1,6 +1,6 @@
 import { makeToken } from '../../lib/core/tokens';
 import type { RuleCases } from './support/cases';
-import { backup, cluster, compaction, dm, monitor, restore, schedule } from './support/fixtures';
+import { backup, cluster, compaction, dm, restore, schedule } from './support/fixtures';
 
 const MIRROR = { baseImage: 'registry.example.com/tidb' };
 const service = (fields) => cluster({ tidb: { service: fields } });
@@ -47,10 +47,6 @@ export default {
         path: 'spec.clusterDomain',
       },
       'a folder with a space': { objects: cluster({ pd: { dataSubDir: 'my data' } }), path: 'spec.pd.dataSubDir' },
-      "Alertmanager's URL": {
-        objects: monitor({ alertmanagerURL: 'http://alertmanager:9093' }),
-        path: 'spec.alertmanagerURL',
-      },
       "a bucket's URL": {
         objects: schedule({ backupTemplate: { s3: { bucket: 's3://vault' } } }),
         path: 'spec.backupTemplate.s3.bucket',
@@ -71,6 +67,9 @@ export default {
       },
       "BR's spellings of a time": {
         objects: restore({ pitrRestoredTs: '2025-01-31 08:00:00.5 +0800', logRestoreStartTs: '2025-01-30T08:00:00Z' }),
+      },
+      'a time with no separators, and a date alone': {
+        objects: restore({ pitrRestoredTs: '20250131080000+0800', logRestoreStartTs: '2025-01-30' }),
       },
       'a value with a space': {
         objects: backup({ br: { options: ['--backupts=2025-01-31 08:00:00', '--ratelimit', '4'] } }),

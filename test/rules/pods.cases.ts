@@ -99,6 +99,11 @@ export default {
         objects: tidb({ affinity: nodes({ key: 'a', operator: 'in', values: ['b'] }) }),
         path: `${EXPRESSION}.operator`,
       },
+      'two patches of a log tailer': {
+        objects: tidb({ additionalContainers: [sidecar({ name: 'slowlog' }), sidecar({ name: 'slowlog' })] }),
+        path: 'spec.tidb.additionalContainers[1].name',
+        severity: 'warning',
+      },
       'In with no values': {
         objects: tidb({ affinity: nodes({ key: 'a', operator: 'In' }) }),
         path: `${EXPRESSION}.values`,
@@ -290,6 +295,12 @@ export default {
         objects: cluster({
           nodeSelector: { [ZONE]: 'a' },
           affinity: apart({ topologyKey: ZONE, labelSelector: {}, mismatchLabelKeys: ['app.kubernetes.io/instance'] }),
+        }),
+      },
+      'one zone, apart from the pods of the same index': {
+        objects: cluster({
+          nodeSelector: { [ZONE]: 'a' },
+          affinity: apart({ ...term(ZONE), matchLabelKeys: ['apps.kubernetes.io/pod-index'] }),
         }),
       },
       'a zone that is not known yet': {

@@ -276,6 +276,17 @@ export default {
   'monitor-invalid': {
     fails: {
       'a log level': { objects: prometheus({ logLevel: 'warning' }), path: 'spec.prometheus.logLevel' },
+      "capitals in Thanos's log level": {
+        objects: monitor({
+          prometheus: { version: 'v3.1.0', logLevel: 'INFO' },
+          thanos: { baseImage: 'thanosio/thanos', version: 'v0.35.0', logLevel: 'INFO' },
+        }),
+        path: 'spec.thanos.logLevel',
+      },
+      "Alertmanager's URL": {
+        objects: monitor({ alertmanagerURL: 'http://alertmanager:9093' }),
+        path: 'spec.alertmanagerURL',
+      },
       'a URL as a host': {
         objects: prometheus({ ingress: { hosts: ['https://metrics.example'] } }),
         path: 'spec.prometheus.ingress.hosts[0]',
@@ -305,6 +316,18 @@ export default {
             ingress: { hosts: ['*.metrics.example'] },
             remoteWrite: [{ ...WRITE, writeRelabelConfigs: [{ action: 'labeldrop' }] }],
           },
+        }),
+      },
+      "Alertmanager's URL, beside a config file of the user's": {
+        objects: monitor({
+          alertmanagerURL: 'http://a:9093',
+          prometheus: { config: { configMapRef: { name: 'own' } } },
+        }),
+      },
+      'any label with the feature flag of 2.55': {
+        objects: monitor({
+          externalLabels: { 'a-b': 'a' },
+          prometheus: { version: 'v2.55.1', config: { commandOptions: ['--enable-feature=utf8-names'] } },
         }),
       },
       'any label from Prometheus 3': {

@@ -20,7 +20,7 @@ function* filterProblems(job: Job): Iterable<Report> {
   }
 }
 
-const NUMBER = '[\\d_]+|0x[\\da-f]+';
+const NUMBER = '\\+?[\\d_]+|0[box][\\da-f_]+';
 
 /** The values that a flag takes, as a pattern. */
 const VALUES: Readonly<Record<string, string>> = {

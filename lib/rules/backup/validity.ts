@@ -168,6 +168,9 @@ export const tableFilterMatchesNothing = defineRule({
       const older = job.type === 'backup' && !job.spec.tableFilter?.length;
       const filter = older ? job.spec.dumpling?.tableFilter : job.spec.tableFilter;
       if (!filter?.length || !filter.every((pattern) => pattern.trimStart().startsWith('!'))) continue;
+      // The operator passes the options too, and a filter among them adds to the list.
+      const options = (job.spec.br ?? (job.type === 'backup' ? job.spec.dumpling : undefined))?.options;
+      if (options?.some((option) => /^(-f|--filter)/.test(option))) continue;
       // BR refuses to replay a log with a filter that takes in the system databases.
       const own = modeOf(job) === 'pitr' ? { fix: 'put "*.*", "!mysql.*" and "!sys.*" before the exclusions.' } : {};
       yield at(

@@ -143,15 +143,19 @@ export const tiproxyVersionMissing = defineRule({
   severity: 'error',
   summary: "TiProxy is given TiDB's version.",
   cause:
-    "TiProxy has release numbers of its own, but inherits the cluster's. No image has that tag, so its pods never start.",
+    "TiProxy has release numbers of its own, but inherits the cluster's. PingCAP's image has no such tag, so the " +
+    'pods never start. With an image of your own, it is a warning.',
   fix: 'set tiproxy.version to a TiProxy release, such as "v1.3.2".',
   sources: [apiSource('tidbcluster.go'), operatorDocs('deploy-tiproxy'), operatorIssue(5833)],
   kinds: ['TidbCluster'],
   *check({ spec: { tiproxy, version } }) {
     if (!tiproxy || !isAtLeast(tiproxy.version ?? version, 'v5.0.0')) return;
-    yield tiproxy.version === undefined
-      ? at('spec.tiproxy.version', `is not set, so TiProxy inherits ${show(version)}, a tag that its image lacks.`)
-      : at('spec.tiproxy.version', `is ${show(tiproxy.version)}, which is a release of TiDB, not of TiProxy.`);
+    const rest =
+      tiproxy.version === undefined
+        ? `is not set, so TiProxy inherits ${show(version)}, a tag that PingCAP's image lacks.`
+        : `is ${show(tiproxy.version)}, which is a release of TiDB, not of TiProxy.`;
+    const isOfficial = !tiproxy.baseImage || tiproxy.baseImage.endsWith('pingcap/tiproxy');
+    yield at('spec.tiproxy.version', rest, { severity: isOfficial ? 'error' : 'warning' });
   },
 });
 

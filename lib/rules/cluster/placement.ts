@@ -56,7 +56,9 @@ function selectsItself({ metadata }: MemberOwner, member: Member, term: PodAffin
     })),
     ...(labelSelector.matchExpressions ?? []),
   ] as Requirement[];
-  if (term.mismatchLabelKeys?.length || hasOpenText(terms) || terms.some(({ key }) => isOpen(labels[key]))) {
+  // Kubernetes acts on these from 1.31. A pod's name or index in `matchLabelKeys` selects no other pod.
+  const mayNarrow = term.mismatchLabelKeys?.length || term.matchLabelKeys?.some((key) => key.includes('/pod-'));
+  if (mayNarrow || hasOpenText(terms) || terms.some(({ key }) => isOpen(labels[key]))) {
     return undefined;
   }
   if (!matches(terms, labels)) return false;

@@ -119,6 +119,9 @@ const secretKeyRef: Check = function* (reference, path) {
   }
 };
 
+const OWN_CONTAINER =
+  /^(pd|tso|scheduling|pump|discovery|grafana|reloader|ti(db|kv|flash|cdc|proxy)|(tidb|dm|ng|thanos)-.*|prometheus.*|\w+log)$/;
+
 /** Volumes and containers are named by DNS labels. The operator calls each of `storageVolumes` COMPONENT-NAME. */
 const namedItems: Check = function* (list, path) {
   const names: unknown[] = Array.isArray(list) ? list.map((item) => valueAt(item, ['name'])) : [];
@@ -129,8 +132,9 @@ const namedItems: Check = function* (list, path) {
     const field = joinPath([...path, i, 'name']);
     if (problem) yield at(field, `is ${show(name)}, ${problem.reason}.`, { fix: problem.fix });
     else if (names.indexOf(name) < i) {
-      // Of two patches of a component's own container, the operator takes the last.
-      const severity = path.at(-1) === 'additionalContainers' && name === path.at(-2) ? 'warning' : 'error';
+      // Of two claim templates, or two patches of one of the operator's containers, the last is taken.
+      const severity =
+        prefix || (path.at(-1) === 'additionalContainers' && OWN_CONTAINER.test(name)) ? 'warning' : 'error';
       const fix = 'merge the two, or give each a name of its own.';
       yield at(field, `is ${show(name)}, as is that of an earlier one.`, { severity, fix });
     }

@@ -21,8 +21,9 @@ export const TIMESTAMP = /^(\d+|\d{4}-\d\d-\d\d( \d\d?:\d\d:\d\d(\.\d+)?|T\d\d:\
 
 const A_TIME = 'give a TSO, or a time such as "2025-01-31T08:00:00Z".';
 const MOMENT: Grammar = [TIMESTAMP, 'which the operator cannot read, so nothing is compacted', A_TIME];
+/** BR looks for the zone at the end alone, so a bare date passes: its day looks like one. */
 const ZONED_MOMENT: Grammar = [
-  /^\d+$|^\d.*\d[ T]\d[\d:.]* ?(Z|[+-]\d\d(:?\d\d)?)$/,
+  /^\d+$|^\d.*(Z|[+-]\d\d(:?\d\d)?)$/,
   'which is neither a TSO nor a time with its zone, so BR refuses it',
   A_TIME,
 ];
@@ -71,14 +72,7 @@ const FIELDS: Partial<Record<Kind, Record<string, Grammar>>> = {
   TidbCluster: CLUSTER,
   DMCluster: CLUSTER,
   TidbInitializer: { timezone: ZONE },
-  TidbMonitor: {
-    timezone: ZONE,
-    alertmanagerURL: [
-      /^[^/]*$/,
-      'which is no host and port, so Prometheus does not start',
-      'write it like "alertmanager:9093".',
-    ],
-  },
+  TidbMonitor: { timezone: ZONE },
   Backup: JOB,
   BackupSchedule: { ...under('*'), minCompactStartTs: MOMENT },
   CompactBackup: { ...JOB, startTs: MOMENT, endTs: MOMENT },
@@ -114,13 +108,12 @@ export const textUnreadable: Rule = {
   severity: 'error',
   summary: 'A field takes any text, but the operator or a pod later parses it, and cannot.',
   cause:
-    'Times, time zones, domains, addresses and flags are plain strings in the CRDs. The fault shows only in a log, ' +
+    'Times, time zones, domains, buckets and flags are plain strings in the CRDs. The fault shows only in a log, ' +
     'once the text is used. An unknown time zone is a warning, since most programs fall back on UTC.',
   fix: 'write the value as the finding says.',
   sources: [
     memberSource('startscript/v2/tikv_start_script.go'),
     operatorSource('pkg/apis/util/config/config.go'),
-    operatorSource('pkg/monitor/monitor/template.go'),
     'https://github.com/pingcap/tidb/issues/63785',
   ],
   kinds: ['TidbCluster', 'DMCluster', 'TidbInitializer', 'TidbMonitor', ...JOB_KINDS],

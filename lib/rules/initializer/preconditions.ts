@@ -44,7 +44,8 @@ export const initializerCannotRun = defineRule({
       /^(docker\.io\/)?tnir\/mysqlclient\b/.test(spec.image) &&
       spec.nodeSelector?.['kubernetes.io/arch'] === 'arm64'
     ) {
-      yield at('spec.image', `is ${show(spec.image)}, which has no build for ARM.`, {
+      yield at('spec.image', `is ${show(spec.image)}, which is not known to have a build for ARM.`, {
+        severity: 'warning',
         fix: 'use an image built for arm64.',
       });
     }

@@ -1,6 +1,8 @@
+import { isIP } from 'node:net';
 import type { TidbMonitorSpec } from '../../api/tidb/monitor';
 import { show } from '../../core/errors';
 import { imageTag } from '../../core/image';
+import { nameProblem } from '../../core/names';
 import { hasToken } from '../../core/tokens';
 import { isBelow, parseVersion } from '../../core/version';
 import { memberName } from '../../model/names';
@@ -93,24 +95,28 @@ function* prometheusProblems({ prometheus, thanos }: TidbMonitorSpec): Iterable<
   }
 }
 
+const INGRESS_HOST = { test: (host: string) => !isIP(host) && !nameProblem(host.replace(/^\*\./, ''), 'subdomain') };
+
 /** Free text that Prometheus, Thanos or Kubernetes refuses. */
 function* textProblems(spec: TidbMonitorSpec): Iterable<Report> {
   const { prometheus, thanos, externalLabels = {}, replicaExternalLabelName } = spec;
-  function* check(path: string, text: string | undefined, pattern: RegExp, fix: string): Iterable<Report> {
+  function* check(path: string, text: string | undefined, pattern: typeof INGRESS_HOST, fix: string): Iterable<Report> {
     if (!text || pattern.test(text) || isOpen(text)) return;
     yield at(`spec.${path}`, `has ${show(text)}, which the monitor cannot use.`, { fix });
   }
   for (const [name, level] of Object.entries({ prometheus: prometheus.logLevel, thanos: thanos?.logLevel })) {
-    yield* check(`${name}.logLevel`, level, /^(debug|info|warn|error)$/i, 'give debug, info, warn or error.');
+    const anyCase = name === 'prometheus' && !isBelow(prometheus.version, 'v3.0.0');
+    const levels = new RegExp('^(debug|info|warn|error)(\\s|$)', anyCase ? 'i' : '');
+    yield* check(`${name}.logLevel`, level, levels, 'give debug, info, warn or error.');
   }
   for (const name of ['prometheus', 'grafana'] as const) {
     for (const [i, host] of spec[name]?.ingress?.hosts.entries() ?? []) {
-      const fix = 'give a bare host name in lower case.';
-      yield* check(`${name}.ingress.hosts[${i}]`, host, /^(?![\d.]+$)(\*\.)?[a-z\d][-a-z\d.]*$/, fix);
+      yield* check(`${name}.ingress.hosts[${i}]`, host, INGRESS_HOST, 'give a bare host name in lower case.');
     }
   }
   // The rest goes into the operator's config file, which one of the user's own replaces.
   if (prometheus.config?.configMapRef?.name) return;
+  yield* check('alertmanagerURL', spec.alertmanagerURL, /^[^/]*$/, 'give a host and a port, like "alertmanager:9093".');
   for (const [i, { url, writeRelabelConfigs = [] }] of prometheus.remoteWrite?.entries() ?? []) {
     const path = `prometheus.remoteWrite[${i}]`;
     yield* check(`${path}.url`, url, /^(https?:\/\/|\$)/i, 'start it with http:// or https://.');
@@ -119,7 +125,8 @@ function* textProblems(spec: TidbMonitorSpec): Iterable<Report> {
       yield* check(`${path}.writeRelabelConfigs[${j}].action`, action, actions, 'give an action such as keep or drop.');
     }
   }
-  if (!isBelow(prometheus.version, 'v3.0.0')) return;
+  const hasFlag = prometheus.config?.commandOptions?.some((option) => option.includes('utf8-names'));
+  if (!isBelow(prometheus.version, hasFlag ? 'v2.55.0' : 'v3.0.0')) return;
   const [name, fix] = [/^[a-z_]\w*$/i, 'use letters, digits and "_" in the name of a label.'];
   for (const label of Object.keys(externalLabels)) yield* check('externalLabels', label, name, fix);
   yield* check('replicaExternalLabelName', replicaExternalLabelName, name, fix);

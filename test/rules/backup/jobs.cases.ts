@@ -71,7 +71,12 @@ export default {
       },
       'an exclusion alone, to a point in time': { objects: replay(['!a.b']), path: 'spec.tableFilter', says: /"!sys/ },
     },
-    passes: { 'all but one': { objects: restore({ tableFilter: ['*.*', '!mysql.*'] }) } },
+    passes: {
+      'all but one': { objects: restore({ tableFilter: ['*.*', '!mysql.*'] }) },
+      'an inclusion among the options': {
+        objects: restore({ tableFilter: ['!a.b'], br: { options: ['--filter=c.*'] } }),
+      },
+    },
   },
   'replay-filter-has-system-database': {
     fails: {

@@ -161,6 +161,7 @@ export default {
         'br.logLevel',
         'debug, info',
       ],
+      ['a rate with a unit', flags('--ratelimit=8M'), flags('--ratelimit=0o10'), 'br.options[0]', 'no unit'],
       ['a compression', flags('--compression', 'gzip'), flags('--compression', 'lz4'), 'br.options[0]', 'zstd'],
       [
         'quotes that no shell removes',
