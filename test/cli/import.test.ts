@@ -184,6 +184,14 @@ describe('falling back', () => {
     expect(imported([cluster(spec)]).source).toMatch(expected);
   });
 
+  test.each([
+    [100, 'new k8s.KubeConfigMap('],
+    [101, 'new ApiObject('],
+  ])("for a ConfigMap of %i keys to %s, since cdk8s-plus's time grows with their square", (length, call) => {
+    const data = Object.fromEntries(Array.from({ length }, (_, i) => [`key-${i}`, 'a']));
+    expect(imported([object('ConfigMap', 'many', { data })]).source).toContain(call);
+  });
+
   test('to a low-level class for metadata that no prop takes', () => {
     const { source } = imported([cluster({}, { finalizers: ['example.com/hold'] })]);
     expect(source).toMatch(/would change metadata.finalizers[^]*new KubeTidbCluster/);

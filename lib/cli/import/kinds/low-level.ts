@@ -40,7 +40,7 @@ export function lowLevelForms(object: Manifest, id: string): Form[] {
     const own = nonEmpty(compact({ ...metadata, name: id === given.name ? undefined : given.name }));
     forms.push({ callee: CLASS_NAMES.get(kind) ?? `Kube${kind}`, props: compact({ metadata: own, ...body }) });
   } else if (isBuiltIn(object) && PLAIN_KINDS.test(kind) && fitsPlainClass(object) && lookUp(`k8s.Kube${kind}`)) {
-    forms.push({ callee: `k8s.Kube${kind}`, props: { metadata, ...body } });
+    if (!hasLargeMap(object)) forms.push({ callee: `k8s.Kube${kind}`, props: { metadata, ...body } });
   }
   forms.push({ callee: 'ApiObject', props: { apiVersion, kind, metadata, ...body } });
 
@@ -78,6 +78,10 @@ function fitsPlainClass({
     each(rules, 'verbs')
   );
 }
+
+/** Those classes copy a map once for each of its keys. */
+const hasLargeMap = (object: Manifest): boolean =>
+  Object.values({ ...object, ...object.metadata }).some((map) => isPlainObject(map) && Object.keys(map).length > 100);
 
 /** cdk8s drops a null and a key named `__proto__`, and throws on a key named `constructor`. */
 function isRenderable(value: unknown): boolean {
