@@ -1,6 +1,6 @@
 import { ApiObject, type App, Chart, DependencyGraph } from 'cdk8s';
 import type { IConstruct, Node } from 'constructs';
-import { inspect, type Inspection } from './inspect';
+import { errorsAddedBy, inspect, type Inspection } from './inspect';
 import { addLazyResolver, recordingLazyValues, replayingForAllCharts } from './lazy-values';
 import { FindingsError, report } from './report';
 import { appState } from './state';
@@ -11,8 +11,7 @@ import { withJsonValues } from './writer';
 // `synthYaml`. It adds a resolver, which gives cdk8s the answer that a `Lazy` gave the rules. Only while `synth` or
 // `synthYaml` runs, it wraps two more things:
 //
-// - Each chart's `toJson`, for the reason at `skipRepeats`. The user's own validations are still repeated, and what a
-//   chart's own `toJson` changes is checked only if it adds a construct.
+// - Each chart's `toJson`, for the reason at `skipRepeats`. The user's own validations are still repeated.
 // - `Yaml.stringify`, to quote text that kubectl would misread, and to write the schemas of the library's CRDs as JSON.
 
 interface Hook {
@@ -49,7 +48,8 @@ export function enableRules(scope: IConstruct): void {
       const isSettled = holdsOnly(app, pending);
       pending = undefined;
       restoreCharts(hook);
-      if (check(app) && isSettled) skipRepeats(app);
+      const inspection = check(app);
+      if (inspection && isSettled) skipRepeats(app, inspection);
       return [];
     };
     pending.at(-1)?.addValidation({ validate });
@@ -79,14 +79,15 @@ export function synthesize(app: IConstruct): Inspection {
   return inspect(app);
 }
 
-/** Throws on an error finding. False if an object cannot be rendered, and another validation is about to say why. */
-function check(app: IConstruct): boolean {
+/** Throws on an error finding. Undefined if an object cannot be rendered, and another validation is about to say why. */
+function check(app: IConstruct): Inspection | undefined {
   try {
-    report(app, recordingLazyValues(app, () => inspect(app)).findings);
-    return true;
+    const inspection = recordingLazyValues(app, () => inspect(app));
+    report(app, inspection.findings);
+    return inspection;
   } catch (error) {
     if (error instanceof FindingsError || otherErrors(app).length === 0) throw error;
-    return false;
+    return undefined;
   }
 }
 
@@ -96,7 +97,7 @@ function check(app: IConstruct): boolean {
  * out our rules and, once one chart has done it, the resolving. Any other call is cdk8s's own and runs the rules. A
  * chart that has gained a construct since the rules ran makes such a call too, which validates the app once more.
  */
-function skipRepeats(app: IConstruct): void {
+function skipRepeats(app: IConstruct, inspection: Inspection): void {
   const { prepared } = hookOf(app);
   if (!prepared) return;
   const nodes = nodesOf(app);
@@ -114,7 +115,9 @@ function skipRepeats(app: IConstruct): void {
       resolved ||= isPlain;
       // Each chart looks for new constructs of its own, and the last for those of any.
       const isSettled = prepared.size > 0 ? holdsOnly(chart, own) : holdsOnly(app, nodes);
-      return isSettled ? manifests : chart.toJson();
+      const written = isSettled ? manifests : chart.toJson();
+      if (!isPlain) report(app, errorsAddedBy(chart, written, inspection));
+      return written;
     };
   }
 }

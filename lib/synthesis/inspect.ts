@@ -1,4 +1,4 @@
-import type { ApiObject } from 'cdk8s';
+import type { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { Manifest } from '../core/manifest';
 import { checkChanges, checkManifests } from '../rules/engine';
@@ -42,6 +42,23 @@ export function inspect(app: IConstruct): Inspection {
     return { ...finding, constructPath: maker ? shownPath(maker) : `${finding.kind} ${finding.name}` };
   });
   return { objects, findings };
+}
+
+/**
+ * The errors that a chart's own `toJson` has brought into the objects that were inspected. Both versions are checked
+ * without the other charts, or the time would grow with the square of their number.
+ */
+export function errorsAddedBy(chart: Chart, written: readonly unknown[], { objects }: Inspection): ConstructFinding[] {
+  const errorsIn = (documents: readonly unknown[]): Finding[] => {
+    const manifests = documents.flatMap((document) => objectsIn(document).map(([object]) => object));
+    const results = checkManifests(manifests, { ...factsOf(chart), synthesized: true });
+    return results.flatMap(({ finding }) => (finding.severity === 'error' ? finding : []));
+  };
+  const errors = errorsIn(Object.values(written));
+  if (errors.length === 0) return [];
+  const keyOf = ({ rule, kind, path, message }: Finding): string => [rule, kind, path, message].join('\n');
+  const known = new Set(errorsIn(chart.node.findAll().map((one) => objects.get(one as ApiObject))).map(keyOf));
+  return errors.flatMap((error) => (known.has(keyOf(error)) ? [] : { ...error, constructPath: chart.node.path }));
 }
 
 /** A construct's main object goes by the construct's path, which is the one that the user wrote. */

@@ -183,6 +183,28 @@ test("what a chart's own toJson changes is checked", () => {
   expect(() => app.synthYaml()).toThrow(FindingsError);
 });
 
+test.each([
+  [
+    'a patch',
+    (chart, render) => (chart.apiObjects[0].addJsonPatch(JsonPatch.add('/metadata/labels', { a: ' ' })), render()),
+  ],
+  [
+    'an edit of the result',
+    (_, render) => render().map((o) => ({ ...o, metadata: { ...o.metadata, labels: { a: ' ' } } })),
+  ],
+])('so is %s, which adds no construct', (_, change) => {
+  class Changing extends Chart {
+    toJson() {
+      return change(this, () => super.toJson());
+    }
+  }
+  const app = new App({ outdir: scratch() });
+  enableRules(app);
+  configMap(new Changing(app, 'shop'), 'a');
+  expect(() => app.synth()).toThrow(/from construct shop.*labels\.a.*\[kubernetes-refuses-value\]/s);
+  expect(filesIn(app.outdir)).toEqual({});
+});
+
 test('so is an object that it puts in place of another', () => {
   class Swapping extends Chart {
     toJson() {
