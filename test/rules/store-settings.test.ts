@@ -39,10 +39,15 @@ function table(verdict, rows) {
 }
 
 const [V75, V81, V857] = [{ version: 'v7.5.7' }, { version: 'v8.1.2' }, { version: 'v8.5.7' }];
+const V852 = { version: 'v8.5.2' };
 const KEY = 'security.encryption.master-key';
 const AES = 'security.encryption.data-encryption-method = "aes256-ctr"';
 const kms = (id, key = KEY) => `${key}.type = "kms"; ${key}.key-id = "${id}"`;
 const IME = 'in-memory-engine.enable = true; in-memory-engine.capacity = "1GiB"';
+const SPLIT = 'coprocessor.region-split-size';
+const MAX = 'coprocessor.region-max-size';
+const FEW_KEYS = `${SPLIT} = "256MB"; ${MAX} = "384MB"; coprocessor.region-max-keys = 1440000`;
+const DATA = '/var/lib/tikv';
 const BUCKETS = 'coprocessor.enable-region-bucket = true';
 const PARTITIONED = 'storage.engine = "partitioned-raft-kv"';
 const S3 = 'storage.s3.bucket = "b"; storage.s3.endpoint = "e"; flash.disaggregated_mode = "tiflash_write"';
@@ -65,7 +70,29 @@ describe('checks at start', () => {
       ['raftstore.raft-base-tick-interval = "3s"', 'server.grpc-keepalive-time = "12s"'],
       ['coprocessor.region-max-size = "90MB"', 'coprocessor.region-max-size = "96MB"', V81],
       ['coprocessor.region-max-size = "1GB"; coprocessor.region-split-size = "2GB"', 'coprocessor.region-max-size = "3GB"'],
-      ['coprocessor.region-max-size = "1GB"; raftstore.region-split-size = "2GB"', 'raftstore.region-split-size = "1GB"'],
+      ['coprocessor.region-max-size = "1GB"; raftstore.region-split-size = "2GB"', 'raftstore.region-split-size = "1GB"', V81],
+      ['raftstore.region-max-size = "90MB"', 'raftstore.region-max-size = "0MB"', V81],
+      [`${MAX} = "144MB"`, V81, V852],
+      [`${PARTITIONED}; ${MAX} = "1GB"`, `${SPLIT} = "512MB"`, V81],
+      [FEW_KEYS, 'coprocessor.region-max-keys = 2560000', V75],
+      [FEW_KEYS, 'coprocessor.region-split-keys = 960000', V852],
+      ['coprocessor.region-max-keys = 959999', 'coprocessor.region-max-keys = 960000', V81],
+      [`${BUCKETS}; coprocessor.region-bucket-size = "97MB"`, V852, V81],
+      [`${BUCKETS}; coprocessor.region-bucket-size = 0`, 'coprocessor.region-bucket-size = 1'],
+      ['raftstore.merge-max-log-gap = 73728', 'raftstore.merge-max-log-gap = 73727', V81],
+      [`${PARTITIONED}; raftstore.merge-max-log-gap = 10000`, 'raftstore.merge-max-log-gap = 9999'],
+      ['server.end-point-concurrency = 0', 'readpool.coprocessor.use-unified-pool = true'],
+      ['server.end-point-stack-size = "1MB"', 'server.end-point-stack-size = "2MB"'],
+      ['rocksdb.writecf.num-levels = 8', 'rocksdb.writecf.num-levels = 7'],
+      ['raftdb.defaultcf.num-levels = 8; raft-engine.enable = false', 'raft-engine.enable = true'],
+      [`raft-engine.dir = "${DATA}/raft/"`, { dataSubDir: 'data' }],
+      [`raft-engine.dir = "${DATA}/data/db"`, 'raft-engine.enable = false', { dataSubDir: 'data' }],
+      [`raftstore.raftdb-path = "${DATA}/raft-engine"`, V81, V75],
+      [`raftstore.raftdb-path = "${DATA}/db"; raft-engine.enable = false`, 'raft-engine.enable = true'],
+      [`rocksdb.wal-dir = "${DATA}/raft"; raft-engine.enable = false`, 'raftdb.wal-dir = "/wal"'],
+      [`${IME}; in-memory-engine.stop-load-threshold = "922MiB"`, 'in-memory-engine.stop-load-threshold = "921MiB"'],
+      ['in-memory-engine.enable = true; in-memory-engine.evict-threshold = "2GiB"', { limits: { memory: '32Gi' } }, { limits: { memory: '16Gi' } }],
+      ['in-memory-engine.enable = true; in-memory-engine.load-evict-interval = "1m"; storage.block-cache.capacity = "3GiB"', 'storage.block-cache.capacity = "2GiB"'],
       ['coprocessor.region-max-keys = 5; coprocessor.region-split-keys = 6', 'coprocessor.region-max-keys = 6'],
       [`${BUCKETS}; coprocessor.region-split-size = "32MB"`, 'coprocessor.enable-region-bucket = false'],
       [`${BUCKETS}; coprocessor.region-size-threshold-for-approximate = "1MB"`, 'coprocessor.region-bucket-size = "1MB"'],
@@ -139,8 +166,14 @@ describe('checks at start', () => {
     ],
   });
 
-  // A store that v8.3 created splits at 96 MiB for good.
-  table('warning config-fails-startup', { tikv: [['coprocessor.region-max-size = "144MB"', V81]] });
+  // From v8.5.3, a store keeps its last value for a limit that is left out.
+  table('warning config-fails-startup', {
+    tikv: [
+      [`${MAX} = "144MB"`, V81],
+      [FEW_KEYS, 'coprocessor.region-split-keys = 960000'],
+    ],
+    proxy: [[`${MAX} = "144MB"`, V81, V852]],
+  });
 
   test('a finding names the keys that were set, and the defaults that they clash with', () => {
     const [{ message }] = aboutConfig({ objects: clusterOf('tikv', 'raftstore.raft-election-timeout-ticks = 5') });
@@ -173,6 +206,15 @@ describe('limits', () => {
       ['rocksdb.max-background-jobs = 11', cpu(2), cpu(1)],
       ['storage.scheduler-worker-pool-size = 8', cpu(8), cpu('7900m')],
       ['readpool.unified.max-thread-count = 5', cpu(1), cpu('900m')],
+      ['readpool.unified.min-thread-count = 8', cpu(10), cpu('9900m')],
+      ['readpool.unified.min-thread-count = 5', 'readpool.unified.max-thread-count = 5', cpu(2)],
+      ['readpool.unified.min-thread-count = 5', 'readpool.storage.use-unified-pool = false; server.end-point-concurrency = 3', cpu(2)],
+      ['raftstore.apply-pool-size = 1; raftstore.store-pool-size = 1', 'rocksdb.max-background-jobs = 1', cpu('100m')],
+      ['rocksdb.write-buffer-limit = "3100MB"', 'rocksdb.write-buffer-limit = "3000MB"', memory('10Gi')],
+      ['memory-usage-limit = "5GB"; rocksdb.write-buffer-limit = "1GB"', 'memory-usage-limit = "6GB"', memory('10Gi')],
+      [`${PARTITIONED}; memory-usage-limit = "4GB"`, 'memory-usage-limit = "5GB"', memory('10Gi')],
+      [`${PARTITIONED}; storage.block-cache.capacity = "9GB"`, 'storage.block-cache.capacity = "5GB"', memory('10Gi')],
+      [`${PARTITIONED}; rocksdb.write-buffer-limit = "8GB"`, 'rocksdb.write-buffer-limit = "6GB"', memory('10Gi')],
       ['memory-usage-limit = "0B"', 'memory-usage-limit = "3GB"', memory('4Gi')],
       ['memory-usage-limit = "4GB"', memory('4Gi'), memory('4G')],
       ['storage.block-cache.capacity = "8GB"', memory('16Gi'), memory('4Gi')],
@@ -204,6 +246,8 @@ describe('limits', () => {
 
 describe('changes that cut a store off its data', () => {
   const [ERROR, WARNING] = ['error config-changes-data-format', 'warning config-changes-data-format'];
+  const KEPT = 'warning config-fixed-at-creation';
+  const [NO_ENGINE, BLOBS] = ['raft-engine.enable = false', 'rocksdb.defaultcf.titan.min-blob-size'];
   const FALLBACK = 'rocksdb.defaultcf.titan.blob-run-mode = "fallback"';
   const PREVIOUS = 'security.encryption.previous-master-key';
 
@@ -212,7 +256,44 @@ describe('changes that cut a store off its data', () => {
     ['tikv', 'storage.enable-ttl = true', '', ERROR],
     ['tikv', '', 'storage.enable-ttl = true; storage.api-version = 2'],
     ['tikv', '', 'raft-engine.dir = "/raft"', ERROR],
+    ['tikv', '', `raft-engine.dir = "${DATA}/raft-engine"`],
+    ['tikv', '', `raft-engine.dir = "${DATA}/raft-engine"`, ERROR, { dataSubDir: 'data' }],
+    ['tikv', `raft-engine.dir = "${DATA}/data//raft-engine/"`, '', undefined, { dataSubDir: './data' }],
+    ['tikv', '', `raft-engine.dir = "${makeToken(1)}"`],
+    ['tikv', NO_ENGINE, 'raft-engine.dir = "/raft"'],
+    ['tikv', NO_ENGINE, 'raft-engine.dir = "/raft"', ERROR, V75],
+    ['tikv', '', `${NO_ENGINE}; raft-engine.dir = "/raft"`, ERROR],
+    ['tikv', '', 'raftstore.raftdb-path = "/raft"', ERROR],
+    ['tikv', '', `raftstore.raftdb-path = "${DATA}/raft"`, undefined, V75],
+    // From v7.6, naming it moves the Raft engine's default.
+    ['tikv', '', `raftstore.raftdb-path = "${DATA}/raft"`, ERROR],
+    ['tikv', NO_ENGINE, `${NO_ENGINE}; raftstore.raftdb-path = "${DATA}/raft"`],
+    ['tikv', '', 'raft-engine.spill-dir = "/spill"'],
+    ['tikv', 'raft-engine.spill-dir = "/spill"', '', WARNING],
+    ['tikv', '', `rocksdb.titan.dirname = "${DATA}/db/titandb"`],
+    ['tikv', '', 'rocksdb.titan.dirname = "/titan"', WARNING],
+    ['tikv', '', 'rocksdb.titan.enabled = true; rocksdb.titan.dirname = "/titan"', undefined, V75],
+    ['tikv', '', 'raftdb.titan.dirname = "/titan"'],
     ['tikv', '', 'rocksdb.wal-dir = "/wal"', ERROR],
+    // TiKV compares this one as text.
+    ['tikv', '', `rocksdb.wal-dir = "${DATA}/db"`, ERROR],
+    ['tikv', '', 'rocksdb.defaultcf.num-levels = 5', WARNING],
+    ['tikv', 'rocksdb.defaultcf.num-levels = 5', ''],
+    ['tikv', '', 'rocksdb.defaultcf.dynamic-level-bytes = false', KEPT],
+    ['tikv', '', 'rocksdb.defaultcf.dynamic-level-bytes = true'],
+    ['tikv', '', `${SPLIT} = "512MB"`, WARNING],
+    ['tikv', '', `${SPLIT} = "512MB"`, undefined, V852],
+    ['tikv', '', `${SPLIT} = "512MB"; ${MAX} = "768MB"`],
+    ['tikv', `${SPLIT} = "512MB"`, `${SPLIT} = "768MB"`],
+    ['tikv', `${MAX} = "400MB"`, `${SPLIT} = "512MB"`, ERROR],
+    ['tikv', `${SPLIT} = "1GB"`, `${MAX} = "512MB"`, ERROR],
+    ['tikv', '', 'coprocessor.region-split-keys = 5000000', WARNING],
+    ['tikv', `${SPLIT} = "1GB"; ${MAX} = "2GB"`, '', KEPT],
+    ['tikv', `${SPLIT} = "1GB"; ${MAX} = "2GB"`, '', undefined, V852],
+    ['tikv', `${SPLIT} = "256MB"; ${MAX} = "384MB"`, ''],
+    ['tikv', `${BLOBS} = "1KB"`, '', KEPT],
+    ['tikv', `${BLOBS} = "1KB"`, '', undefined, V75],
+    ['tikv', `${BLOBS} = "32KB"`, ''],
     ['tikv', '', 'rocksdb.titan.enabled = false', WARNING],
     ['tikv', 'rocksdb.titan.enabled = true', ''],
     ['tikv', 'rocksdb.titan.enabled = true', '', WARNING, V75],
@@ -232,5 +313,23 @@ describe('changes that cut a store off its data', () => {
   ])('%s: from %j to %j', (program, from, to, verdict?, part?) => {
     const [before, after] = [from, to].map((settings) => clusterOf(program, settings, part));
     expect(verdicts({ before, after })).toEqual(verdict ? [verdict] : []);
+  });
+
+  test("an upgrade to v7.6 moves the Raft engine's default under raftdb-path", () => {
+    const upgrade = (settings) => ({
+      before: clusterOf('tikv', settings, V75),
+      after: clusterOf('tikv', settings, V81),
+    });
+    const RAFTDB = 'raftstore.raftdb-path = "/raft"';
+    expect(aboutConfig(upgrade(RAFTDB)).map(({ message }) => message)).toEqual([
+      expect.stringContaining(`moves raft-engine.dir from ${DATA}/raft-engine to /raft/raft-engine`),
+    ]);
+    expect(verdicts(upgrade(`${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`))).toEqual([]);
+    expect(verdicts(upgrade(`${RAFTDB}; ${NO_ENGINE}`))).toEqual([]);
+  });
+
+  test('a store without any config has the defaults of its release', () => {
+    const after = clusterOf('tikv', 'rocksdb.titan.enabled = false', V75);
+    expect(verdicts({ before: cluster({ ...V75, tikv: { config: undefined } }), after })).toEqual([]);
   });
 });

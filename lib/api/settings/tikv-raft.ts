@@ -40,7 +40,7 @@ type Elections = {
 };
 
 type Replication = {
-  /** @default "" @dataFormat keep the folder, or replace the stores one by one. */
+  /** @default "" */
   'raftdb-path'?: string;
   /** The largest write, and so the largest row. @above 0 @maximum 3221225472 */
   'raft-entry-max-size'?: TikvSize;
@@ -253,11 +253,7 @@ export type SplitSettings = {
 export type RaftEngineSettings = {
   /** @default true */
   enable?: boolean;
-  /**
-   * A folder on a volume of its own takes the Raft log off the data disk.
-   * @default ""
-   * @dataFormat keep the folder, or replace the stores one by one.
-   */
+  /** A folder on a volume of its own takes the Raft log off the data disk. @default "" */
   dir?: string;
   'spill-dir'?: string;
   /** Left out, it is 15% of the pod's memory limit. */

@@ -44,7 +44,9 @@ type ColumnFamily = {
   'min-write-buffer-number-to-merge'?: Integer;
   'enable-doubly-skiplist'?: boolean;
 
+  /** @default 7 */
   'num-levels'?: Integer;
+  /** @default true @creationOnly put it back, or replace the stores one by one. */
   'dynamic-level-bytes'?: boolean;
   'max-bytes-for-level-base'?: TikvSize;
   'max-bytes-for-level-multiplier'?: Integer;
@@ -142,7 +144,7 @@ type Database = {
   titan?: {
     /** Left out, it is on for stores created by v7.6 or later. */
     enabled?: boolean;
-    /** @default "" @dataFormat keep the folder, or replace the stores one by one. */
+    /** @default "" */
     dirname?: string;
     'disable-gc'?: boolean;
     'max-background-gc'?: Integer;

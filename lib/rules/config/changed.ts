@@ -10,7 +10,8 @@ import { type ChangeContext, defineChangeRule, type Report } from '../rule';
 import { operatorIssue } from '../sources';
 import { type ConfigFile, configFilesOf, SETTINGS_SOURCES, titleOf } from './files';
 import { misfitsOf } from './object-form';
-import { strandedData } from './stranded';
+import { filesAround, strandedData } from './stranded';
+import { keptValues } from './tikv-stored';
 import { shown } from './values';
 
 type Tag = 'creationOnly' | 'dataFormat';
@@ -81,10 +82,17 @@ export const configFixedAtCreation = defineChangeRule({
   severity: 'warning',
   kinds: ['TidbCluster'],
   summary: 'A setting changes that is read only when the data is first created.',
-  cause: 'The pods restart, and go on with the value that they stored, so the manifest stops describing the cluster.',
+  cause:
+    'The pods restart, and go on with the value that they stored, so the manifest stops describing the cluster. ' +
+    "TiKV also keeps Titan's `min-blob-size`, and from v8.5.3 the limits of a region, when their keys are removed.",
   fix: 'put it back. To use the new value, create a new cluster and move the data.',
   sources: [...SETTINGS_SOURCES, operatorIssue(5729)],
-  compare: (before, after, context) => (after ? changed('creationOnly', before, after, context) : []),
+  *compare(before, after, context) {
+    if (!after) return;
+    yield* changed('creationOnly', before, after, context);
+    const files = filesAround('tikv', before, after, context);
+    if (files) yield* keptValues(...files);
+  },
 });
 
 export const configChangesDataFormat = defineChangeRule({
@@ -92,7 +100,9 @@ export const configChangesDataFormat = defineChangeRule({
   severity: 'error',
   kinds: ['TidbCluster'],
   summary: 'A setting changes that says where or how the existing data is stored.',
-  cause: 'The first pod to restart refuses its data, or starts without it.',
+  cause:
+    'The first pod to restart refuses its data, or starts without it. It is a warning where that depends on what ' +
+    'the store holds. From v8.5.3, that includes the last limits of a region, which must fit the ones that are set.',
   fix: 'put it back. To use the new value, create a new cluster and move the data.',
   sources: SETTINGS_SOURCES,
   compare: (before, after, context) =>

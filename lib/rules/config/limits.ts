@@ -18,12 +18,15 @@ import {
   SETTINGS_SOURCES,
   titleOf,
 } from './files';
-import { blockCache, isPartitioned, usesUnifiedPool, writeBuffers } from './tikv-startup';
-
-const MIB = 2 ** 20;
-
-/** The share of its memory that TiKV gives to the block cache by default. */
-const cacheShare = (v: Reading) => (isPartitioned(v) ? 0.3 : 0.45);
+import {
+  blockCache,
+  buffersInPod,
+  cacheInPod,
+  isPartitioned,
+  MIB,
+  usesUnifiedPool,
+  writeBuffers,
+} from './tikv-defaults';
 
 const POOLS = [
   'raftstore.store-pool-size',
@@ -32,9 +35,12 @@ const POOLS = [
   'rocksdb.max-background-flushes',
 ];
 
+const MOST_READERS = 'readpool.unified.max-thread-count';
+
 const tooManyThreads = (): Condition[] => [
   ...POOLS.map((key): Condition => [
-    (v) => v.number(key) > Math.floor(10 * v.limit('cpu')),
+    // RocksDB's jobs are never fewer than 2 by default.
+    (v) => v.number(key, key.endsWith('jobs') ? 2 : undefined) > Math.floor(10 * v.limit('cpu')),
     'raise the CPU limit or lower the threads: each thread of this pool needs 100m.',
   ]),
   [
@@ -42,10 +48,19 @@ const tooManyThreads = (): Condition[] => [
     'give at most 4, or one for each whole core of the limit.',
   ],
   [
+    (v) => usesUnifiedPool(v) && v.number(MOST_READERS) > Math.max(4, 10 * Math.floor(v.limit('cpu'))),
+    'give at most 4, or 10 for each whole core of the limit.',
+  ],
+];
+
+const tooFewReaders = (): Condition[] => [
+  [
     (v) =>
       usesUnifiedPool(v) &&
-      v.number('readpool.unified.max-thread-count') > Math.max(4, 10 * Math.floor(v.limit('cpu'))),
-    'give at most 4, or 10 for each whole core of the limit.',
+      !v.has(MOST_READERS) &&
+      v.number('readpool.unified.min-thread-count') >
+        v.number(MOST_READERS, Math.max(4, Math.floor(0.8 * v.limit('cpu')))),
+    'lower min-thread-count, or set max-thread-count too. Its default is 80% of the cores, and at least 4.',
   ],
 ];
 
@@ -53,10 +68,21 @@ const CACHE_FIX = 'lower the block cache to about 45% of the limit, or remove it
 
 const tooMuchMemory = (): Condition[] => [
   [(v) => v.number('memory-usage-limit') > v.limit('memory'), "lower it to about 75% of the pod's limit."],
-  [(v) => !v.has('memory-usage-limit') && blockCache(v) + writeBuffers(v) > v.limit('memory'), CACHE_FIX],
+  [(v) => !v.has('memory-usage-limit') && blockCache(v) + buffersInPod(v) > v.limit('memory'), CACHE_FIX],
   [
-    (v) => Number.isNaN(blockCache(v)) && v.number('memory-usage-limit') < cacheShare(v) * v.limit('memory'),
-    'set storage.block-cache.capacity to about 60% of memory-usage-limit. Its default follows the pod, and is larger.',
+    // Where both are given, `config-fails-startup` compares them.
+    (v) =>
+      cacheInPod(v) + buffersInPod(v) > v.number('memory-usage-limit') &&
+      !(blockCache(v) + writeBuffers(v) > v.number('memory-usage-limit')),
+    'set storage.block-cache.capacity to about 60% of memory-usage-limit, less any write-buffer-limit. Defaults follow the pod.',
+  ],
+  [
+    // By default, TiKV allows itself 75% of the pod, or all of it for the partitioned engine's write buffers.
+    (v) =>
+      !v.has('memory-usage-limit') &&
+      Number.isNaN(blockCache(v)) &&
+      cacheInPod(v) + writeBuffers(v) > (isPartitioned(v) ? 1 : 0.75) * v.limit('memory'),
+    "lower write-buffer-limit to about 20% of the pod's limit.",
   ],
 ];
 
@@ -72,8 +98,7 @@ const crowdedTikv = (): Condition[] => [
   [
     (v) =>
       v.value('in-memory-engine.enable') === true &&
-      v.number('in-memory-engine.capacity') + (blockCache(v) || cacheShare(v) * v.limit('memory')) >
-        0.75 * v.limit('memory'),
+      v.number('in-memory-engine.capacity') + cacheInPod(v) > 0.75 * v.limit('memory'),
     'keep the in-memory engine and the block cache together under 60% of the limit.',
   ],
   ...quotas(`storage.memory-quota rocksdb.write-buffer-limit raft-engine.memory-limit server.grpc-memory-pool-quota
@@ -111,6 +136,7 @@ const CHECKS: Readonly<Partial<Record<Program, readonly (readonly ['cpu' | 'memo
   {
     tikv: [
       ['cpu', tooManyThreads, EXITS],
+      ['cpu', tooFewReaders, EXITS],
       ['memory', tooMuchMemory, EXITS],
       ['memory', crowdedTikv, KILLED],
       ['cpu', ignoredThreads, 'uses its default instead'],
@@ -190,7 +216,7 @@ function backupMemory(file: ConfigFile) {
   const v = new Reading(file);
   const [limit, threads] = [v.limit('memory'), backupThreads(v)];
   const size = v.number('backup.sst-max-size', v.before('v8.4.0') ? '144MiB' : '384MiB');
-  const cache = blockCache(v) || cacheShare(v) * limit;
+  const cache = cacheInPod(v);
   // A cache that is too large by itself has a finding of its own.
   return !v.isDoubtful && cache <= 0.6 * limit && cache + threads * size > limit ? { limit, threads, size } : undefined;
 }

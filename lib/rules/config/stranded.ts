@@ -2,27 +2,26 @@
 import { isPlainObject } from '../../core/objects';
 import { hasToken } from '../../core/tokens';
 import { isBelow } from '../../core/version';
-import { type Cluster, type Member, membersOf } from '../../model/cluster';
+import { type Cluster, inherited, membersOf } from '../../model/cluster';
 import { same } from '../diff/values';
 import { at, listed } from '../report';
 import type { ChangeContext, Report } from '../rule';
-import { type ConfigFile, configFileOf, type Program, setting, titleOf } from './files';
+import { type ConfigFile, configFileOf, setting, titleOf } from './files';
 import { misfitsOf } from './object-form';
+import { fewerLevels, movedFolders, outgrownRegions } from './tikv-stored';
 
-type File = ConfigFile | undefined;
-
-function* expiry(was: File, is: File, path: string): Iterable<Report> {
+function* expiry(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
   const [from, to] = [was, is].map((file) => setting(file, 'storage.enable-ttl') ?? false);
   const staysOnFirstApi = [was, is].every((file) => (setting(file, 'storage.api-version') ?? 1) === 1);
   if (typeof from !== 'boolean' || to !== !from || !staysOnFirstApi) return;
   yield at(path, `turns storage.enable-ttl ${to ? 'on' : 'off'}, after which TiKV refuses the data that it has.`);
 }
 
-function* titan(was: File, is: File, path: string): Iterable<Report> {
+function* titan(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
   const [from, to] = [was, is].map((file) => setting(file, 'rocksdb.titan.enabled'));
   // From v7.6, a new store has Titan, and a store keeps what it had when the key is left out.
-  const wasOn = from === true || (from === undefined && !isBelow(was?.version, 'v7.6.0'));
-  const isOff = to === false || (to === undefined && isBelow(is?.version ?? was?.version, 'v7.6.0'));
+  const wasOn = from === true || (from === undefined && !isBelow(was.version, 'v7.6.0'));
+  const isOff = to === false || (to === undefined && isBelow(is.version, 'v7.6.0'));
   if (!wasOn || !isOff || setting(was, 'rocksdb.defaultcf.titan.blob-run-mode') === 'fallback') return;
   yield at(path, 'turns Titan off, and a store that has any value in Titan then does not start.', {
     severity: 'warning',
@@ -31,17 +30,17 @@ function* titan(was: File, is: File, path: string): Iterable<Report> {
 }
 
 /** What says which key it is. The rest is how to reach it. */
-function identity(file: File, name: string): unknown[] | undefined {
+function identity(file: ConfigFile, name: string): unknown[] | undefined {
   const key = setting(file, `security.encryption.${name}`);
   if (!isPlainObject(key) || key.type === 'plaintext') return undefined;
   return [key.type, key.type === 'file' ? key.path : key['key-id']];
 }
 
-function* masterKey(was: File, is: File, path: string): Iterable<Report> {
+function* masterKey(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
   const [old, now] = [identity(was, 'master-key'), identity(is, 'master-key')];
   const previous = identity(is, 'previous-master-key');
   const encrypts = /-ctr$/i.test(String(setting(was, 'security.encryption.data-encryption-method')));
-  if (!was || !encrypts || !old || same(old, now) || same(old, previous)) return;
+  if (!encrypts || !old || same(old, now) || same(old, previous)) return;
   if ([old, now, previous].flat().some(hasToken)) return;
   // Another path or alias may lead to the same key.
   const mayBeSame = [now, previous].some((key) => key?.[0] === old[0]);
@@ -53,7 +52,8 @@ function* masterKey(was: File, is: File, path: string): Iterable<Report> {
 }
 
 /** The folders of TiFlash's data, with the operator's defaults. Undefined if they cannot be known. */
-function foldersOf(file: File, { spec }: Member): string[] | undefined {
+function foldersOf(file: ConfigFile): string[] | undefined {
+  const { spec } = file.member;
   const path = setting(file, 'path');
   const byVolume = (spec.storageClaims ?? []).map((_, i) => `/data${i}/db`);
   const main = setting(file, 'storage.main.dir') ?? (typeof path === 'string' ? path.split(',') : byVolume);
@@ -66,21 +66,42 @@ function foldersOf(file: File, { spec }: Member): string[] | undefined {
   return [...new Set(folders.map((folder) => `${folder.trim()}/`.replace(/\/+/g, '/').slice(0, -1)))];
 }
 
-export function* strandedData(before: Cluster, after: Cluster, { oldIndex, index }: ChangeContext): Iterable<Report> {
-  for (const program of ['tikv', 'tiflash', 'tiflash-proxy'] satisfies Program[]) {
-    const [was, is] = [configFileOf(oldIndex, before, program), configFileOf(index, after, program)];
-    const [either, name] = [is ?? was, program === 'tikv' ? 'tikv' : 'tiflash'];
-    if (!either || same(was?.raw, is?.raw)) continue;
-    const [old, now] = [before, after].map((cluster) => membersOf(cluster).find((member) => member.name === name));
-    if (!old || !now || [was, is].some((file) => file && (file.problem ?? misfitsOf(file)?.length))) continue;
-    const { path } = either;
+/** A store's file before and after, which is empty where it has none. Undefined if either is unknown, or nothing changes. */
+export function filesAround(
+  program: 'tikv' | 'tiflash' | 'tiflash-proxy',
+  before: Cluster,
+  after: Cluster,
+  { oldIndex, index }: ChangeContext,
+): readonly [was: ConfigFile, is: ConfigFile] | undefined {
+  const files = [configFileOf(oldIndex, before, program), configFileOf(index, after, program)];
+  const either = files[1] ?? files[0];
+  if (!either || files.some((file) => file && (file.problem ?? misfitsOf(file)?.length))) return undefined;
+  const [was, is] = [before, after].map((cluster, i): ConfigFile | undefined => {
+    const member = membersOf(cluster).find(({ name }) => name === either.member.name);
+    return (
+      member && (files[i] ?? { ...either, member, version: inherited(member, 'version').value, raw: '', settings: {} })
+    );
+  });
+  return was && is && !(was.version === is.version && same(was.raw, is.raw)) ? [was, is] : undefined;
+}
+
+export function* strandedData(before: Cluster, after: Cluster, context: ChangeContext): Iterable<Report> {
+  for (const program of ['tikv', 'tiflash', 'tiflash-proxy'] as const) {
+    const [was, is] = filesAround(program, before, after, context) ?? [];
+    if (!was || !is) continue;
+    // An upgrade alone can move a folder.
+    if (program === 'tikv') yield* movedFolders(was, is);
+    if (same(was.raw, is.raw)) continue;
+    const { path } = is;
     if (program !== 'tiflash') yield* masterKey(was, is, path);
-    if (program === 'tikv') yield* [...expiry(was, is, path), ...titan(was, is, path)];
+    if (program === 'tikv') {
+      yield* [...expiry(was, is, path), ...titan(was, is, path), ...fewerLevels(was, is), ...outgrownRegions(was, is)];
+    }
     // Volumes that are taken away have a rule of their own.
-    if (program !== 'tiflash' || (old.spec.storageClaims?.length ?? 0) > (now.spec.storageClaims?.length ?? 0))
-      continue;
-    const kept = foldersOf(is, now);
-    const lost = foldersOf(was, old)?.filter((folder) => kept && !kept.includes(folder)) ?? [];
+    const volumes = ({ member }: ConfigFile) => member.spec.storageClaims?.length ?? 0;
+    if (program !== 'tiflash' || volumes(was) > volumes(is)) continue;
+    const kept = foldersOf(is);
+    const lost = foldersOf(was)?.filter((folder) => kept && !kept.includes(folder)) ?? [];
     if (lost.length === 0) continue;
     const fix = 'keep every folder that has been in use. More may be added.';
     yield at(path, `no longer lists ${listed(lost)}, so TiFlash would start without the data there.`, { fix });

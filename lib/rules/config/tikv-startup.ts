@@ -3,13 +3,42 @@ import { isPlainObject, valueAt } from '../../core/objects';
 import { hasToken } from '../../core/tokens';
 import { type Condition, type Conditions, conditionsFor, conflictsIn, type Reading } from './conditions';
 import { type ConfigFile, type Conflict, setting } from './files';
-
-const MIB = 2 ** 20;
+import {
+  blockCache,
+  FAMILIES,
+  type Folder,
+  folder,
+  isPartitioned,
+  KEEPS_REGION_LIMITS,
+  memoryEngineSize,
+  MIB,
+  region,
+  regionKey,
+  type RegionLimit,
+  usesUnifiedPool,
+  writeBuffers,
+} from './tikv-defaults';
 
 const tick = (v: Reading) => Math.floor(v.number('raftstore.raft-base-tick-interval') * 1000 + 1e-6);
 const ticks = (v: Reading) => v.number('raftstore.raft-election-timeout-ticks');
 const millis = (v: Reading, name: string) => Math.floor(v.number(`raftstore.${name}`) * 1000 + 1e-6);
 const fewestTicks = (v: Reading) => v.number('raftstore.raft-min-election-timeout-ticks') || ticks(v);
+
+const LOG_LIMIT = 'raftstore.raft-log-gc-count-limit';
+const LOG_GAP_FIX = 'make raft-log-gc-count-limit larger than merge-max-log-gap.';
+const logGap = (v: Reading) => v.number('raftstore.merge-max-log-gap');
+
+/** A condition on limits of a region, which is not certain where a store may have kept another value for one of them. */
+function withRegion(names: readonly RegionLimit[], holds: Condition[0], fix: string): Condition[] {
+  // The proxy lags behind, so its default is in doubt from the release that raised TiKV's.
+  const isKnown = (v: Reading) =>
+    v.before(v.file.program === 'tikv' ? KEEPS_REGION_LIMITS : 'v8.4.0') ||
+    names.every((name) => v.has(regionKey(name)));
+  return [
+    [(v) => isKnown(v) && holds(v), fix],
+    [(v) => !isKnown(v) && holds(v), fix, 'maybe'],
+  ];
+}
 
 const raft = (): Condition[] => [
   [(v) => ticks(v) <= v.number('raftstore.raft-heartbeat-ticks'), 'make the election timeout longer than a heartbeat.'],
@@ -34,41 +63,35 @@ const raft = (): Condition[] => [
     (v) => millis(v, 'max-leader-missing-duration') < millis(v, 'abnormal-leader-missing-duration'),
     'make max-leader-missing-duration at least abnormal-leader-missing-duration.',
   ],
-  [
-    (v) => v.number('raftstore.raft-log-gc-count-limit') <= v.number('raftstore.merge-max-log-gap'),
-    'make raft-log-gc-count-limit larger than merge-max-log-gap.',
-  ],
+  [(v) => v.number(LOG_LIMIT, isPartitioned(v) ? 10_000 : undefined) <= logGap(v), LOG_GAP_FIX],
+  ...withRegion(
+    ['split-size'],
+    (v) => !v.has(LOG_LIMIT) && logGap(v) >= v.number(LOG_LIMIT, Math.floor((0.75 * region(v, 'split-size')) / 1024)),
+    LOG_GAP_FIX,
+  ),
   [
     (v) => v.number('server.grpc-keepalive-time') * 1000 < 2 * tick(v) * v.number('raftstore.raft-heartbeat-ticks'),
     'make server.grpc-keepalive-time at least two Raft heartbeats.',
   ],
 ];
 
-function splitSize(v: Reading, fallback?: string): number {
-  const isOld = v.has('raftstore.region-split-size') && !v.has('coprocessor.region-split-size');
-  return v.number(`${isOld ? 'raftstore' : 'coprocessor'}.region-split-size`, fallback);
-}
-
-function outgrowsRegion(v: Reading, fallback?: string): boolean {
-  return v.number('coprocessor.region-max-size') < splitSize(v, fallback);
-}
-
 const hasBuckets = (v: Reading) => v.value('coprocessor.enable-region-bucket') === true;
 const bucket = (v: Reading) => v.number('coprocessor.region-bucket-size');
-const SPLIT_FIX = 'set region-split-size too, to about two thirds of region-max-size.';
 
 const regions = (): Condition[] => [
-  [(v) => outgrowsRegion(v, v.before('v8.4.0') ? '96MiB' : undefined), SPLIT_FIX],
-  // A store that an older release created keeps its smaller default.
-  [(v) => !v.before('v8.4.0') && outgrowsRegion(v, '256MiB'), SPLIT_FIX, 'maybe'],
-  [
-    (v) => v.number('coprocessor.region-max-keys') < v.number('coprocessor.region-split-keys'),
-    'make region-max-keys at least region-split-keys.',
-  ],
-  [
-    (v) => hasBuckets(v) && (bucket(v) === 0 || bucket(v) > splitSize(v)),
-    'make region-bucket-size above 0, and at most region-split-size.',
-  ],
+  ...(['size', 'keys'] as const).flatMap((unit) =>
+    withRegion(
+      [`max-${unit}`, `split-${unit}`],
+      (v) => region(v, `max-${unit}`) < region(v, `split-${unit}`),
+      `set region-split-${unit} to about two thirds of region-max-${unit}.`,
+    ),
+  ),
+  [(v) => hasBuckets(v) && bucket(v) === 0, 'make region-bucket-size above 0.'],
+  ...withRegion(
+    ['split-size'],
+    (v) => hasBuckets(v) && bucket(v) > region(v, 'split-size'),
+    'make region-bucket-size at most region-split-size.',
+  ),
   [
     (v) => hasBuckets(v) && bucket(v) > v.number('coprocessor.region-size-threshold-for-approximate'),
     'make region-size-threshold-for-approximate at least region-bucket-size.',
@@ -79,18 +102,17 @@ const regions = (): Condition[] => [
   ],
 ];
 
-/** Reads share the unified pool unless their own section says otherwise, or is tuned. */
-export function usesUnifiedPool(v: Reading): boolean {
-  return ['readpool.storage', 'readpool.coprocessor'].some(
-    (pool) => !v.has(pool) || setting(v.file, `${pool}.use-unified-pool`) === true,
-  );
+/** Two older keys under `server` override those of the coprocessor's pool. */
+function keyOf(v: Reading, pool: string, name: string): string {
+  const old = `server.end-point-${name.replace(/.*-concurrency/, 'concurrency')}`;
+  return pool === 'readpool.coprocessor' && v.has(old) ? old : `${pool}.${name}`;
 }
 
 function readPools(): Condition[] {
   const unified = (v: Reading, name: string) => (usesUnifiedPool(v) ? v.number(`readpool.unified.${name}`) : NaN);
   const separate = ['readpool.storage', 'readpool.coprocessor'].flatMap((pool) => {
     const below = (name: string, least: number, fix: string): Condition => [
-      (v) => setting(v.file, `${pool}.use-unified-pool`) !== true && v.number(`${pool}.${name}`) < least,
+      (v) => setting(v.file, `${pool}.use-unified-pool`) !== true && v.number(keyOf(v, pool, name)) < least,
       fix,
     ];
     return [
@@ -114,11 +136,7 @@ function readPools(): Condition[] {
   ];
 }
 
-const FAMILIES = ['rocksdb.defaultcf', 'rocksdb.writecf', 'rocksdb.lockcf', 'rocksdb.raftcf', 'raftdb.defaultcf'];
 const isOn = (v: Reading, key: string) => v.value(key) === true;
-
-export const isPartitioned = (v: Reading): boolean =>
-  v.has('storage.engine') && /^(partitioned-raft-kv|raft-kv2)$/.test(String(v.value('storage.engine')));
 
 const rocksdb = (): Condition[] => [
   ...FAMILIES.flatMap((family): Condition[] => [
@@ -127,6 +145,10 @@ const rocksdb = (): Condition[] => [
       (v) => v.number(`${family}.ribbon-filter-above-level`) >= 0 && v.number(`${family}.format-version`, 2) < 5,
       'set format-version to 5, or remove ribbon-filter-above-level.',
     ],
+  ]),
+  ...FAMILIES.map((family): Condition => [
+    (v) => v.number(`${family}.num-levels`) > 7 && (family.startsWith('rocksdb') || !isOn(v, 'raft-engine.enable')),
+    'give at most 7.',
   ]),
   ...['rocksdb', 'raftdb'].map((db): Condition => [
     (v) => isOn(v, `${db}.enable-unordered-write`) && isOn(v, `${db}.titan.enabled`),
@@ -151,9 +173,21 @@ const rocksdb = (): Condition[] => [
   ],
 ];
 
-function sameFolder(v: Reading, one: string, other: string): boolean {
-  const [a, b] = [one, other].map((key) => v.value(key));
-  return typeof a === 'string' && a !== '' && a === b;
+function folders(): Condition[] {
+  const shared = (one: Folder, other: Folder, withRaftEngine?: boolean): Condition => [
+    (v) => {
+      const path = folder(v, one);
+      if (path === undefined || path !== folder(v, other)) return false;
+      return withRaftEngine === undefined || (!isPartitioned(v) && isOn(v, 'raft-engine.enable') === withRaftEngine);
+    },
+    other === 'db' ? `give ${one} another folder than RocksDB's.` : `give ${one} and ${other} a folder each.`,
+  ];
+  return [
+    shared('raft-engine.dir', 'raftstore.raftdb-path'),
+    shared('raft-engine.dir', 'db', true),
+    shared('raftstore.raftdb-path', 'db', false),
+    shared('rocksdb.wal-dir', 'raftdb.wal-dir', false),
+  ];
 }
 
 const raftEngine = (): Condition[] => [
@@ -168,11 +202,6 @@ const raftEngine = (): Condition[] => [
   [
     (v) => isOn(v, 'raft-engine.prefill-for-recycle') && v.value('raft-engine.enable-log-recycle') === false,
     'turn prefill-for-recycle off too.',
-  ],
-  [(v) => sameFolder(v, 'raft-engine.dir', 'raftstore.raftdb-path'), 'give each a folder of its own.'],
-  [
-    (v) => v.value('raft-engine.enable') === false && sameFolder(v, 'rocksdb.wal-dir', 'raftdb.wal-dir'),
-    'give each a folder of its own.',
   ],
 ];
 
@@ -198,17 +227,18 @@ function storage(): Condition[] {
 }
 
 function inMemoryEngine(): Condition[] {
-  // Without a capacity, TiKV turns the engine off when the pod is small, and then checks nothing.
-  const sized = (v: Reading, name: string) =>
-    isOn(v, 'in-memory-engine.enable') && v.has('in-memory-engine.capacity')
-      ? v.number(`in-memory-engine.${name}`)
-      : NaN;
+  const size = (v: Reading) => (isOn(v, 'in-memory-engine.enable') ? memoryEngineSize(v) : NaN);
+  const sized = (v: Reading, name: string) => (size(v) >= 0 ? v.number(`in-memory-engine.${name}`) : NaN);
+  const evictsAt = (v: Reading) =>
+    v.has('in-memory-engine.evict-threshold')
+      ? sized(v, 'evict-threshold')
+      : size(v) - Math.min(Math.floor(size(v) / 10), 200 * MIB);
   return [
     [(v) => isOn(v, 'in-memory-engine.enable') && isOn(v, 'storage.enable-ttl'), 'turn one of the two off.'],
-    [(v) => sized(v, 'evict-threshold') >= sized(v, 'capacity'), 'make evict-threshold less than capacity.'],
+    [(v) => sized(v, 'evict-threshold') >= size(v), 'set capacity above evict-threshold.'],
     [
-      (v) => sized(v, 'stop-load-threshold') > sized(v, 'evict-threshold'),
-      'make stop-load-threshold at most evict-threshold.',
+      (v) => sized(v, 'stop-load-threshold') > evictsAt(v),
+      'make stop-load-threshold at most evict-threshold, which by default is up to a tenth below capacity.',
     ],
     [(v) => sized(v, 'gc-run-interval') < 10 || sized(v, 'gc-run-interval') > 600, 'give from "10s" to "10m".'],
     [(v) => sized(v, 'load-evict-interval') < 120, 'give at least "2m".'],
@@ -258,21 +288,13 @@ function security(): Condition[] {
   ];
 }
 
-/** If three column families each give a size, as they did before they shared a cache, TiKV takes the sum instead. */
-export function blockCache(v: Reading): number {
-  const sizes = FAMILIES.filter((name) => name !== 'rocksdb.raftcf').map((name) => `${name}.block-cache-size`);
-  if (!sizes.slice(0, 3).every((key) => v.has(key))) return v.number('storage.block-cache.capacity');
-  return sizes.filter((key) => v.has(key)).reduce((sum, key) => sum + v.number(key), 0);
-}
-
-export const writeBuffers = (v: Reading): number => v.number('rocksdb.write-buffer-limit') || 0;
-
 const SHARED: Conditions = {
   'raftstore server': raft,
-  coprocessor: regions,
-  readpool: readPools,
+  'coprocessor raftstore': regions,
+  'readpool server': readPools,
   'rocksdb raftdb': rocksdb,
   'raft-engine': raftEngine,
+  'raft-engine raftstore rocksdb raftdb': folders,
   storage,
   security,
   'resource-metering': () => [
