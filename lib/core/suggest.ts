@@ -19,6 +19,10 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** Whether a guess of `nearest` is a few letters away, and not a longer or shorter name. */
+export const isSlip = (word: string, guess: string | undefined): guess is string =>
+  guess !== undefined && Math.abs(guess.length - word.length) <= 2;
+
 /** A fix that names the nearest candidate, or else lists them. */
 export function didYouMean(word: string, candidates: readonly string[]): string {
   const guess = nearest(word, candidates);

@@ -8,6 +8,7 @@ import { childOf, isRemoved, rootOf, type Setting } from '../../lib/api/settings
 import { float, toTable } from '../../lib/core/toml';
 import { renderToml } from '../../lib/core/toml-writer';
 import { checkManifests } from '../../lib/rules/engine';
+import { branchesOf } from '../../lib/rules/config/survey';
 import { cluster } from '../rules/support/fixtures';
 import { freePort, program, run } from './harness';
 import { goModuleFolder } from './harness/installers';
@@ -49,9 +50,24 @@ const CHECKED_LATER = {
   '[security.encryption.master-key]\ntype = "vault"': 'unrecognized encryption master key type',
   'election-interval = "2s"': 'at least as 5 times',
   'election-interval = "1m"': 'is too long',
+  'tick-interval = "100us"': 'must be >0',
+  'auto-compaction-retention = "1d"': 'error parsing CompactionRetention',
+  'initial-cluster-state = "old"': 'unexpected clusterState',
+  'lease = -1': 'non-positive interval',
+  'max-request-bytes = 0': 'request is too large',
+  'quota-backend-bytes = "16KiB"': 'database space exceeded',
+  '[security]\ncert-path = "tls.crt"': 'must both be present',
+  '[security.encryption]\ndata-key-rotation-period = "-1h"': 'unrecognized encryption master key type',
 };
-const LATER =
-  /(log\.level|log\.format|compaction-mode|encryption-method|master-key\.type) to "|election-interval (at|to "(30m|1h30m))/;
+/** The findings on those keys, unless for a type or unit that the check refuses too. */
+const LATER = new RegExp(
+  [
+    '(log.level|log.format|compaction-(mode|retention)|encryption-method|master-key.type|cluster-state) to "',
+    '(security.cert-path|security.key-path) to "',
+    'election-interval (at|to "(30m|1h30m))',
+    'lease to -1,|max-request-bytes to \\d+,|quota-backend-bytes to 1024,',
+  ].join('|'),
+);
 
 async function disagreement(text: string) {
   const [{ verdict, output }, findings] = [await verdictOfPd(text), findingsIn(text)];
@@ -107,6 +123,13 @@ test('for each key, with a value of its own kind and one of any kind, our verdic
   await expectAgreement(texts);
   expect(Math.min(seen.fine, seen.refused)).toBeGreaterThan(80);
 }, 600_000);
+
+test('so it is for every fixed word, which a sample could miss', async () => {
+  const wordsOf = (setting: Setting) => branchesOf(setting).flatMap(({ schema }) => schema.enum ?? []);
+  const texts = KEYS.flatMap(([key, setting]) => wordsOf(setting).map((word) => textOf([[key, word]])));
+  expect(texts.join()).toContain('"marker"');
+  await expectAgreement(texts);
+});
 
 test('so it is for several keys at once, some of them misspelt', async () => {
   const entry = fc

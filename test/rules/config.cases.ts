@@ -10,6 +10,14 @@ const DOTTED = { replicas: 1, config: 'log.level = "warn"' };
 const watched = (spec) => cluster(spec, { annotations: { 'argocd.argoproj.io/sync-wave': '1' } });
 
 export default {
+  'allowed-common-names': {
+    fails: {},
+    passes: { 'text that the operator cannot decode': { objects: tidb({ security: { 'cluster-verify-cn': 'a' } }) } },
+  },
+  'fails-operator-validation': {
+    fails: {},
+    passes: { 'a log path that the operator cannot decode': { objects: flash({ logger: { log: 1 } }) } },
+  },
   'config-missing': {
     fails: {
       'absent or null': {
@@ -25,6 +33,31 @@ export default {
         objects: cluster({ tikv: { config: { storage: { 'reserve-space': 0 } } } }),
         path: 'spec.tikv.config',
         says: /storage.reserve-space has the wrong type.*give text/,
+      },
+      ...Object.fromEntries(
+        [
+          ['tiproxy', { proxy: { 'graceful-wait-before-shutdown': '30s' } }, 'give a whole number'],
+          ['tiproxy', { proxy: { 'max-connections': '100' } }, 'give a whole number'],
+          ['tiproxy', { proxy: { 'frontend-keepalive': { idle: '60s' } } }, 'give a whole number'],
+          ['pd', { lease: 1.5 }, 'give a whole number'],
+          ['pd', { replication: { 'max-replicas': -1 } }, 'from 0'],
+          ['pd', { replication: { 'enable-placement-rules': 'true' } }, 'give true or false'],
+          ['pd', { replication: { 'location-labels': 'zone' } }, 'give a list of text'],
+          ['tikv', { server: { labels: { rack: 1 } } }, 'give a map of text'],
+          ['tikv', { rocksdb: { writecf: { titan: { 'min-blob-size': 1024 } } } }, 'give text'],
+          ['tidb', { binlog: { enable: 'false' } }, 'give true or false'],
+        ].map(([name, config, says]) => [
+          JSON.stringify(config),
+          { objects: cluster({ [name]: { replicas: 3, config } }), path: `spec.${name}.config`, says },
+        ]),
+      ),
+      "text for a number, in TiFlash's object": {
+        objects: flash({ logger: { count: '10' } }),
+        path: 'spec.tiflash.config.config',
+      },
+      "text for a number, in DM's object": {
+        objects: dm({ worker: { replicas: 1, config: { 'keepalive-ttl': '60s' } } }),
+        path: 'spec.worker.config',
       },
       'a placeholder for a number, in an object': {
         objects: tidb({ 'mem-quota-query': '${QUOTA}' }),
@@ -88,6 +121,16 @@ export default {
       "TiCDC's own spelling": {
         objects: cluster({ ticdc: { replicas: 1, config: { 'gc-ttl': 1 } } }),
         path: 'spec.ticdc.config',
+      },
+      'a key of TiProxy v1': {
+        objects: cluster({ tiproxy: { replicas: 1, config: { proxy: { 'conn-buffer-size': 4096 } } } }),
+        path: 'spec.tiproxy.config',
+        says: 'drops proxy.conn-buffer-size.',
+      },
+      'a key in another letter case, which is kept': {
+        objects: cluster({ pd: { config: { Lease: 3 } } }),
+        path: 'spec.pd.config',
+        severity: 'warning',
       },
       "TiFlash's storage": { objects: flash({ storage: {} }), path: 'spec.tiflash.config.config' },
       'a key that the operator writes under another name': {

@@ -30,6 +30,9 @@ const passing = (rows) =>
 
 const change = (name: string, from, to) => ({ before: of(name, from), after: of(name, to) });
 
+const ENCRYPTED = '[security.encryption]\ndata-encryption-method = "aes128-ctr"\n[security.encryption.master-key]';
+const MISSPELT = '[replication]\nlocation-label = ["zone"]\nisolation-level = "zone"';
+
 export default {
   'config-invalid-value': {
     fails: {
@@ -43,6 +46,15 @@ export default {
         ['pd', '[Replication]\nMax-Replicas = "3"', 'whole number'],
         ['pd', '[log]\nlevel = "warning"', '"warn"'],
         ['pd', 'log = "warn"', 'give a section'],
+        ['pd', 'log-level = "verbose"', '"warn"'],
+        ['pd', 'lease = -1', 'at least 0'],
+        ['pd', 'quota-backend-bytes = 8', 'above 16384 bytes'],
+        ['pd', 'max-request-bytes = 150', 'at least 256'],
+        ['pd', 'initial-cluster-state = "old"', '"new"'],
+        ['pd', { 'tikv-interval': '1d' }, 'sets tick-interval to "1d"'],
+        ['ticdc', { logLevel: 'verbose' }, '"warn"'],
+        ['tikv', { server: { 'status-thread-pool-size': '2' } }, 'whole number'],
+        ['tikv', { rocksdb: { defaultcf: { 'block-size': '64Ki' } } }, 'give a size'],
         ['pd', '[schedule.store-limit.1]\nadd-peer = 15.0', 'cannot read it from a file'],
         ['tikv', '[storage.block-cache]\ncapacity = "8Gi"', '"8GiB"'],
         ['tikv', '[storage.block-cache]\ncapacity = "8gb"', 'letter case'],
@@ -62,6 +74,7 @@ export default {
         ['pd', '[schedule]\nmax-store-down-time = 30', 'may refuse', 'v7.1.5'],
         ['pd', '[schedule]\nmax-store-down-time = 30', 'may refuse', 'nightly'],
         ['pd', '[log]\nlevel = "warning"', '"warn"', 'v7.5.1'],
+        ['pd', 'log-level = "verbose"\n[log]\nlevel = "warn"', 'may refuse'],
         ['pd', '[schedule]\nleader-schedule-limit = -1', 'or a sign'],
         ['pd', '[replication-mode]\nreplication-mode = "sync"', '"majority"'],
         ['tiflash', 'mark_cache_size = "1GiB"', 'whole number'],
@@ -71,7 +84,9 @@ export default {
     passes: passing([
       ['pd', 'quota-backend-bytes = "8Gi"\ntso-save-interval = 0\n[log]\nlevel = "WARN"'],
       ['pd', `[schedule]\nmax-store-down-time = "${makeToken(1)}"`],
-      ['pd', { replication: { 'strictly-match-label': 'true' } }],
+      ['pd', { replication: { 'strictly-match-label': 'which the operator cannot decode' } }],
+      ['ticdc', { gcTTL: 'nor this' }],
+      ['pd', 'quota-backend-bytes = 0\nlease = 0'],
       ['pd', { 'pd-server': { 'key-type': 'dropped by the operator' } }],
       ['pd', '[schedule]\npatrol-region-worker-count = 99', 'v8.1.2'],
       ['pd', '[security]\ncert-allowed-cn = "has a rule of its own"'],
@@ -83,25 +98,45 @@ export default {
   'config-fails-startup': {
     fails: {
       ...failing('error', [
-        ['pd', '[schedule]\nhigh-space-ratio = 0.85', 'low-space-ratio at 0.8 and high-space-ratio at 0.85'],
-        ['pd', '[replication]\nlocation-labels = ["host"]\nisolation-level = "zone"', 'not among'],
+        ['pd', '[schedule]\nhigh-space-ratio = 0.85', 'to 0.85, and leaves schedule.low-space-ratio at 0.8'],
+        ['pd', '[replication]\nlocation-labels = ["host"]\nisolation-level = "zone"', 'add the isolation-level'],
         ['pd', '[schedule]\nenable-make-up-replica = true\ndisable-make-up-replica = true', 'remove disable-'],
-        ['pd', '[pd-server]\ndashboard-address = "pd-0:2379"', 'no URL'],
+        ['pd', '[pd-server]\ndashboard-address = "pd-0:2379"', 'URL of one PD'],
         ['pd', '[pd-server]\ntrace-region-flow = false', 'flow-round-by-digit', 'v8.5.1'],
         ['pd', 'election-interval = "1s"', 'five times'],
-        ['pd', '[log.file]\nfilename = "/var/lib/pd/log/pd.log"', 'inside the data folder'],
+        ['pd', '[log.file]\nfilename = "/var/lib/pd/log/pd.log"', 'outside the data folder'],
+        ['pd', '[security]\nredact-info-log = "marker"', 'needs v8.3', 'v8.1.2'],
+        ['pd', 'auto-compaction-retention = "1d"', 'in units up to hours'],
+        ['pd', { 'auto-compaction-retention-v2': '1d' }, 'in units up to hours'],
+        ['pd', 'tick-interval = "100us"', '"1ms"'],
+        ['pd', '[security]\ncert-path = "/var/lib/pd/tls.crt"', 'turn on TLS'],
+        ['pd', '[security.encryption]\ndata-key-rotation-period = "-1h"', 'above 0'],
+        ['pd', `${ENCRYPTED}\ntype = "file"`, "master key's path"],
+        ['pd', MISSPELT, 'for "replication.location-label", did you mean "location-labels"?'],
+        ['ticdc', { gcTTL: 0 }, 'gc-ttl to 0'],
+        ['ticdc', '[security]\nredact-info-log = true', 'without newarch', 'v8.5.6'],
         ['pd', 'join = "http://other:2379"', 'flag'],
         ['ticdc', 'gc-ttl = 0', 'seconds'],
         ['ticdc', '[security]\nclient-user-required = true', 'client-allowed-user'],
         ['ticdc', 'memory-limit-percentage = 0.7', 'newarch'],
         ['tiproxy', '[proxy]\nconn-buffer-size = 32', '1024'],
       ]),
-      ...failing('warning', [['pd', '[schedule]\nhigh-space-ratio = 0.85', 'may not start', 'v6.5.0']]),
+      ...failing('warning', [
+        ['pd', '[schedule]\nhigh-space-ratio = 0.85', 'may not start', 'v6.5.0'],
+        ['pd', 'initial-cluster-state = "existing"', 'none to join'],
+      ]),
     },
     passes: {
       ...passing([
         ['pd', '[schedule]\nhigh-space-ratio = 0.85\nlow-space-ratio = 0.9'],
         ['pd', '[schedule]\nhigh-space-ratio = 85.0'],
+        ['pd', '[security]\nredact-info-log = "marker"', 'v8.3.0'],
+        ['pd', '[security]\nredact-info-log = "wrong anyway"', 'v8.1.2'],
+        ['pd', 'auto-compaction-retention = "24"'],
+        ['pd', 'auto-compaction-retention = "1h30m"'],
+        ['pd', '[replication]\nLocation-Labels = ["zone"]\nisolation-level = "zone"'],
+        ['pd', { schedule: { 'low-space-ration': 0.95, 'high-space-ratio': 0.9 } }],
+        ['tiproxy', { proxy: { 'conn-buffer-size': 10 } }],
         ['pd', '[pd-server]\ntrace-region-flow = false', 'v8.5.0'],
         ['pd', '[replication]\nisolation-level = "${LEVEL}"\n[pd-server]\ndashboard-address = "${URL}"'],
         ['pd', '[replication]\nlocation-labels = ["${LABEL}"]\nisolation-level = "zone"'],
@@ -142,6 +177,7 @@ export default {
     passes: passing([
       ['tidb', 'token-limit = 10\n[instance]\nmax_connections = 1'],
       ['tiflash', 'delta_index_cache_size = 0'],
+      ['pd', MISSPELT],
       ['pd', 'Lease = 3\n[labels]\nanything = "goes"'],
       ['pd', '[schedule]\nturbo = true', 'v9.0.0'],
       ['pd', '[controller]\nltb-token-rpc-max-delay = "1s"', 'v7.5.3'],

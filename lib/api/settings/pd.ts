@@ -13,21 +13,23 @@ export type PdConfig = {
   'advertise-client-urls'?: string;
   'advertise-peer-urls'?: string;
   'initial-cluster'?: string;
-  'initial-cluster-state'?: string;
+  'initial-cluster-state'?: 'new' | 'existing' | '';
   'initial-cluster-token'?: string;
   join?: string;
   /** PD works this out from the stores, and cannot read it from a file. */
   'cluster-version'?: never;
-  /** The seconds for which a leader that has gone silent stays the leader. */
+  /** The seconds for which a leader that has gone silent stays the leader. @minimum 0 @maximum 9000000000 */
   lease?: Integer;
   'tick-interval'?: GoDurationText;
   /** At least five times `tick-interval`. @maximum 50 */
   'election-interval'?: GoDurationText;
   'enable-prevote'?: boolean;
-  /** The size at which PD's own database stops taking writes. */
+  /** The size at which PD's own database stops taking writes. @above 16384 @zero */
   'quota-backend-bytes'?: PdSize;
+  /** @minimum 256 */
   'max-request-bytes'?: Unsigned;
   'auto-compaction-mode'?: 'periodic' | 'revision' | '';
+  /** A duration such as `'1h'`, or a whole number of hours or revisions. */
   'auto-compaction-retention'?: string;
   'enable-local-tso'?: boolean;
   'tso-save-interval'?: GoDurationText;
@@ -39,7 +41,7 @@ export type PdConfig = {
   /** @successor log.file.filename */
   'log-file'?: string;
   /** @successor log.level */
-  'log-level'?: string;
+  'log-level'?: PdLogLevel;
   log?: PdLog;
   metric?: { job?: string; address?: string; interval?: GoDurationText };
   security?: PdSecurity;
@@ -112,9 +114,11 @@ export type PdConfig = {
   controller?: PdController;
 };
 
+/** @anyCase */
+type PdLogLevel = 'debug' | 'info' | 'warn' | 'error' | 'dpanic' | 'panic' | 'fatal' | '';
+
 type PdLog = {
-  /** @anyCase */
-  level?: 'debug' | 'info' | 'warn' | 'error' | 'dpanic' | 'panic' | 'fatal' | '';
+  level?: PdLogLevel;
   format?: 'text' | 'json' | '';
   development?: boolean;
   'disable-timestamp'?: boolean;

@@ -5,7 +5,7 @@ import { show } from '../../core/errors';
 import { joinPath } from '../../core/objects';
 import { type Cluster, type MemberOwner, membersOf, type MemberSpec } from '../../model/cluster';
 import { MEMBER_KINDS } from '../../model/components';
-import { configFileOf, setting } from '../config/files';
+import { configFileOf, isMisfit, setting } from '../config/files';
 import { isOpen } from '../general/placeholders';
 import { servicesOf } from '../general/services';
 import type { ObjectIndex } from '../object-index';
@@ -130,7 +130,7 @@ function* clusterProblems(cluster: Cluster, index: ObjectIndex): Iterable<Report
   const file = configFileOf(index, cluster, 'tiflash');
   if (file === undefined) return;
   for (const key of ['flash.flash_cluster.log', 'flash.proxy.log-file', 'logger.log', 'logger.errorlog']) {
-    const value = setting(file, key);
+    const value = isMisfit(file, key) ? undefined : setting(file, key);
     if (value === undefined || isOpen(value) || (typeof value === 'string' && value.split('/').length >= 3)) continue;
     yield refused(
       file.path,

@@ -1,17 +1,47 @@
 /** Runs a table of conditions over a configuration file, and words a finding from the keys that each one read. */
 import { FORMATS } from '../../api/settings/amounts';
-import { isRemoved, isTooNew, settingAt } from '../../api/settings/setting';
+import { childOf, isRemoved, isTooNew, rootOf, type Setting, settingAt } from '../../api/settings/setting';
 import { show } from '../../core/errors';
-import { memoized } from '../../core/objects';
+import { isPlainObject, keysOf, memoized } from '../../core/objects';
 import { parseQuantity } from '../../core/quantity';
+import { isSlip, nearest } from '../../core/suggest';
 import { isBelow } from '../../core/version';
 import { isOpen } from '../general/placeholders';
 import { listed } from '../report';
-import { type ConfigFile, type Conflict, setting } from './files';
-import { misfitsOf } from './object-form';
+import { type ConfigFile, type Conflict, isMisfit, isWrittenInGo, setting } from './files';
+import { isWrong } from './survey';
 import { shown } from './values';
 
 const parsedDefault = memoized((json: string): unknown => JSON.parse(json));
+
+/** The key of a file that looks like a misspelling of `key`, or of one of its sections, which the file lacks. */
+function slipFor({ program, raw, settings }: ConfigFile, key: string) {
+  let [table, section]: [unknown, Setting | undefined] = [typeof raw === 'string' ? settings : raw, rootOf(program)];
+  const path: string[] = [];
+  for (const name of keysOf(key)) {
+    if (!isPlainObject(table) || !section) break;
+    if (table[name] === undefined) {
+      const known = Object.keys(section.schema.properties ?? {});
+      const typed = Object.keys(table).find((one) => !known.includes(one) && nearest(one, known) === name);
+      return typed && isSlip(typed, name) ? { key: [...path, typed].join('.'), typed, name } : undefined;
+    }
+    [table, section] = [table[name], childOf(section, name)];
+    path.push(name);
+  }
+  return undefined;
+}
+
+function isInDoubt(file: ConfigFile, key: string): boolean {
+  const [given, known] = [setting(file, key), settingAt(file.program, key)];
+  if (isMisfit(file, key)) return true;
+  if (given === undefined) {
+    // In an object a misspelling is an error already, and Go's decoder takes a key in any letter case.
+    const slip = slipFor(file, key);
+    return slip !== undefined && (!!file.misfits || (isWrittenInGo(file) && slip.typed.toLowerCase() === slip.name));
+  }
+  if (known && (isTooNew(known, file.version) || isRemoved(known, file.version))) return false;
+  return isOpen(given) || (known !== undefined && isWrong(file, given, known));
+}
 
 /** The values that a program ends up with: the file's, or else its defaults. It notes which were asked for. */
 export class Reading {
@@ -19,23 +49,37 @@ export class Reading {
   readonly given = new Map<string, string>();
   readonly defaults = new Map<string, unknown>();
   readonly limits = new Map<string, string>();
-  /** Whether a value is not known yet, or is wrong in a way that another rule reports. */
-  isDoubtful = false;
+  private readonly asked: [ConfigFile, string][] = [];
+  private isOutOfRange = false;
 
   constructor(readonly file: ConfigFile) {}
+
+  /** Whether a value is not known yet, or is wrong in a way that another rule reports as such. */
+  get isDoubtful(): boolean {
+    return this.isOutOfRange || this.asked.some(([file, key]) => isInDoubt(file, key));
+  }
+
+  /** A misspelling of a key that was asked for, and the right name. */
+  get slip() {
+    return this.asked.map(([file, key]) => slipFor(file, key)).find(Boolean);
+  }
+
+  /** What a file has for a key. The finding does not mention it. */
+  peek(file: ConfigFile | undefined, key: string): unknown {
+    if (file) this.asked.push([file, key]);
+    return setting(file, key);
+  }
 
   /** `fallback` is for a default that the type of the settings does not give. */
   value(key: string, fallback?: unknown): unknown {
     const { program, version } = this.file;
-    const [given, known] = [setting(this.file, key), settingAt(program, key)];
+    const [given, known] = [this.peek(this.file, key), settingAt(program, key)];
     const isRead = known === undefined || !(isTooNew(known, version) || isRemoved(known, version));
     if (given === undefined || !isRead) {
       const value: unknown = known?.tags.default === undefined ? fallback : parsedDefault(known.tags.default);
       if (value !== undefined) this.defaults.set(key, value);
       return value;
     }
-    const isLost = misfitsOf(this.file)?.some((misfit) => `${key}.`.startsWith(`${misfit.key}.`));
-    if (isLost || isOpen(given)) this.isDoubtful = true;
     this.given.set(key, Array.isArray(given) ? `a list of ${given.length}` : shown(given));
     return given;
   }
@@ -46,7 +90,7 @@ export class Reading {
     if (value === undefined) return NaN;
     const { format, minimum = -Infinity, maximum = Infinity } = settingAt(this.file.program, key)?.schema ?? {};
     const amount = FORMATS[format ?? 'integer']?.read(value) ?? NaN;
-    if (!(amount >= minimum && amount <= maximum) || (format === 'unsigned' && amount < 0)) this.isDoubtful = true;
+    if (!(amount >= minimum && amount <= maximum) || (format === 'unsigned' && amount < 0)) this.isOutOfRange = true;
     return amount;
   }
 
@@ -58,7 +102,7 @@ export class Reading {
 
   /** Whether the file has a key or a section. The finding does not mention it. */
   has(key: string): boolean {
-    return setting(this.file, key) !== undefined;
+    return this.peek(this.file, key) !== undefined;
   }
 
   /** The pod's limit in cores or bytes, or NaN. */
@@ -76,7 +120,9 @@ export class Reading {
   /** What was asked for, to follow "tikv.config". */
   describe(): string {
     const sets = [...this.given].map(([key, value]) => `${key} to ${value}`);
-    const leaves = [...this.defaults].map(([key, value]) => `${key} at ${show(value)}`);
+    const leaves = [...this.defaults].map(
+      ([key, value]) => `${key} at ${Array.isArray(value) ? JSON.stringify(value) : show(value)}`,
+    );
     const clauses = [sets.length > 0 && `sets ${listed(sets)}`, leaves.length > 0 && `leaves ${listed(leaves)}`];
     const under = this.limits.size > 0 ? ` under ${listed([...this.limits.values()])}` : '';
     return clauses.filter(Boolean).join(', and ') + under;
@@ -113,6 +159,7 @@ export function* conflictsIn(
     const causes = [...(values.given.size > 0 ? values.given : values.limits).keys()];
     if (causes.every((cause) => blamed.has(cause))) continue;
     for (const cause of causes) blamed.add(cause);
-    yield [values.describe(), fix, certainty];
+    const { slip } = values;
+    yield [values.describe(), slip ? `for ${show(slip.key)}, did you mean "${slip.name}"?` : fix, certainty, slip?.key];
   }
 }

@@ -6,6 +6,8 @@ import { isAtLeast, isBelow } from '../../core/version';
 import { inherited, type Member, type MemberOwner, membersOf } from '../../model/cluster';
 import { configFieldsOf, programOf } from '../../model/components';
 import type { ObjectIndex } from '../object-index';
+import { OBJECT_KEYS } from './object-keys';
+import { type Misfit, readObject } from './object-reading';
 import { type OldToml, parseOldToml } from './old-toml';
 
 /** Who reads a configuration file. */
@@ -19,13 +21,15 @@ export interface ConfigFile {
   /** The release that reads it. It may be a tag such as `nightly`. */
   readonly version: string | undefined;
   readonly raw: RawConfig;
-  /** Empty when the text is not TOML. */
+  /** What reaches the program. Empty when the text is not TOML. */
   readonly settings: Readonly<Record<string, unknown>>;
+  /** What the operator cannot take of an object. Undefined where it is read whole. */
+  readonly misfits?: readonly Misfit[];
   readonly problem?: OldToml['problem'];
 }
 
-/** A check that a file fails when its program starts. `what` completes "pd.config ...". */
-export type Conflict = readonly [what: string, fix: string, certainty?: 'maybe'];
+/** A check that a file fails when its program starts. `what` completes "pd.config ...". `slip` is the misspelt key that causes it. */
+export type Conflict = readonly [what: string, fix: string, certainty?: 'maybe', slip?: string];
 
 export const SETTINGS_SOURCES = [
   'https://github.com/tikv/pd/blob/v8.5.5/server/config/config.go',
@@ -69,7 +73,10 @@ export function configFilesOf(index: ObjectIndex, object: MemberOwner): readonly
   const files: ConfigFile[] = [];
   const add = (program: Program, member: Member, path: string, raw: unknown): void => {
     const version = inherited(member, 'version').value;
-    if (isPlainObject(raw)) files.push({ program, member, path, version, raw, settings: raw });
+    if (isPlainObject(raw)) {
+      const section = Object.keys(raw).length > 0 && OBJECT_KEYS[program];
+      files.push({ program, member, path, version, raw, ...(section ? readObject(raw, section) : { settings: raw }) });
+    }
     if (typeof raw !== 'string') return;
     const parsed = byText.get(raw) ?? parseOldToml(raw);
     byText.set(raw, parsed);
@@ -88,6 +95,10 @@ export function configFilesOf(index: ObjectIndex, object: MemberOwner): readonly
 export function configFileOf(index: ObjectIndex, object: MemberOwner, program: Program): ConfigFile | undefined {
   return configFilesOf(index, object).find((file) => file.program === program);
 }
+
+/** Whether the operator drops a key of an object, or cannot decode it. Each has a rule of its own. */
+export const isMisfit = ({ misfits }: ConfigFile, key: string): boolean =>
+  misfits?.some((misfit) => `${key}.`.startsWith(`${misfit.key}.`)) === true;
 
 /** The value of a key such as `log.level`. */
 export function setting(file: ConfigFile | undefined, key: string): unknown {

@@ -8,15 +8,7 @@ import { at } from '../report';
 import { defineRule } from '../rule';
 import { memberSource } from '../sources';
 import { Reading } from './conditions';
-import {
-  type ConfigFile,
-  configFileOf,
-  configFilesOf,
-  isCertain,
-  type Program,
-  setting,
-  SETTINGS_SOURCES,
-} from './files';
+import { type ConfigFile, configFileOf, configFilesOf, isCertain, type Program, SETTINGS_SOURCES } from './files';
 import { WITH_CLUSTER_TLS } from './keys';
 
 interface Around {
@@ -31,10 +23,10 @@ type Mismatch = readonly [holds: (v: Reading, around: Around) => unknown, result
 
 /** A store registers with the labels of its own file. The operator adds the node's only afterwards. */
 function labelsDiffer(v: Reading, { spec, file }: Around): boolean {
-  const wanted = setting(v.file, 'replication.location-labels') ?? [];
+  const wanted = v.peek(v.file, 'replication.location-labels') ?? [];
   if (!Array.isArray(wanted) || wanted.some(hasToken)) return false;
   return (['tikv', 'tiflash'] as const).some((store) => {
-    const labels = setting(file(store === 'tikv' ? store : 'tiflash-proxy'), 'server.labels');
+    const labels = v.peek(file(store === 'tikv' ? store : 'tiflash-proxy'), 'server.labels');
     const names = Object.keys(isPlainObject(labels) ? labels : {}).filter((name) => name !== 'engine');
     if (!spec[store]?.replicas || spec[store].env?.some(({ name }) => name === 'STORE_LABELS')) return false;
     return names.length !== wanted.length || names.some((name) => !wanted.includes(name));
@@ -53,12 +45,12 @@ const sharesAddress = (key: string): Mismatch => [
   "remove it, or write POD_NUM for the pod's number.",
 ];
 
-const sendsHeader = ({ file }: Around) => setting(file('tiproxy'), 'proxy.proxy-protocol') === 'v2';
+const sendsHeader = (v: Reading, { file }: Around) => v.peek(file('tiproxy'), 'proxy.proxy-protocol') === 'v2';
 
 const MISMATCHES: Readonly<Partial<Record<Program, () => readonly Mismatch[]>>> = {
   pd: () => [
     [
-      (v, around) => String(v.value('replication.strictly-match-label')) === 'true' && labelsDiffer(v, around),
+      (v, around) => v.value('replication.strictly-match-label') === true && labelsDiffer(v, around),
       'so PD refuses each store whose own server.labels are not exactly the location-labels',
       "remove it: the operator gives a store its node's labels only after it has joined.",
     ],
@@ -85,6 +77,11 @@ const MISMATCHES: Readonly<Partial<Record<Program, () => readonly Mismatch[]>>> 
   tidb: () => [
     outwaits('graceful-wait-before-shutdown'),
     [
+      (v) => !v.before('v8.0.0') && /^TLSv1\.[01]$/.test(String(v.value('security.tls-version'))),
+      'which TiDB no longer speaks from v8.0, so clients that need it cannot connect',
+      'remove it, and move those clients to TLS 1.2.',
+    ],
+    [
       (v, { isAlone }) =>
         isAlone && v.value(v.has('instance.tidb_enable_ddl') ? 'instance.tidb_enable_ddl' : 'run-ddl') === false,
       'so no server runs schema changes, and they wait for ever',
@@ -103,12 +100,12 @@ const MISMATCHES: Readonly<Partial<Record<Program, () => readonly Mismatch[]>>> 
         isAlone &&
         v.value('disaggregated-tiflash') === true &&
         v.value('use-autoscaler') !== true &&
-        setting(file('tiflash'), 'flash.disaggregated_mode') !== 'tiflash_compute',
+        v.peek(file('tiflash'), 'flash.disaggregated_mode') !== 'tiflash_compute',
       "but there is no compute node, so TiFlash's queries fail",
       'remove it, or add a cluster whose TiFlash has flash.disaggregated_mode = "tiflash_compute".',
     ],
     [
-      (v, { file }) => v.value('keyspace-name') && file('tikv') && setting(file('tikv'), 'storage.api-version') !== 2,
+      (v, { file }) => v.value('keyspace-name') && file('tikv') && v.peek(file('tikv'), 'storage.api-version') !== 2,
       "which needs TiKV's storage.api-version 2",
       'remove it.',
     ],
@@ -128,7 +125,7 @@ const MISMATCHES: Readonly<Partial<Record<Program, () => readonly Mismatch[]>>> 
       (v, around) =>
         v.value('proxy-protocol.networks') === '*' &&
         v.value('proxy-protocol.fallbackable') !== true &&
-        (around.spec.tidb?.initializer?.createPassword || (around.spec.tiproxy?.replicas && !sendsHeader(around))),
+        (around.spec.tidb?.initializer?.createPassword || (around.spec.tiproxy?.replicas && !sendsHeader(v, around))),
       'so TiDB drops whoever sends no PROXY header, as the operator and by default TiProxy do',
       "set proxy-protocol.fallbackable to true, or list only the load balancer's addresses.",
     ],
@@ -144,7 +141,7 @@ const MISMATCHES: Readonly<Partial<Record<Program, () => readonly Mismatch[]>>> 
       (v, { spec, file }) =>
         spec.tidb?.replicas &&
         v.value('flash.disaggregated_mode') &&
-        setting(file('tidb'), 'disaggregated-tiflash') !== true,
+        v.peek(file('tidb'), 'disaggregated-tiflash') !== true,
       'but TiDB queries it as an ordinary TiFlash',
       'set disaggregated-tiflash to true in tidb.config.',
     ],
@@ -154,7 +151,7 @@ const MISMATCHES: Readonly<Partial<Record<Program, () => readonly Mismatch[]>>> 
     outwaits('proxy.graceful-wait-before-shutdown'),
     [
       (v, { spec, file }) =>
-        spec.tidb && v.value('proxy.proxy-protocol') === 'v2' && !setting(file('tidb'), 'proxy-protocol.networks'),
+        spec.tidb && v.value('proxy.proxy-protocol') === 'v2' && !v.peek(file('tidb'), 'proxy-protocol.networks'),
       'so it sends TiDB a PROXY header that TiDB does not expect, and every connection fails',
       'set proxy-protocol.networks in tidb.config.',
     ],
@@ -192,7 +189,7 @@ export const configMismatch = defineRule({
       ];
       for (const [holds, result, fix, worst] of [...(MISMATCHES[file.program]?.() ?? []), ownTls]) {
         const v = new Reading(file);
-        if (!holds(v, around) || v.isDoubtful) continue;
+        if (!holds(v, around) || v.isDoubtful || (!worst && v.slip)) continue;
         yield at(file.path, `${v.describe()}, ${result}.`, {
           fix,
           severity: worst && isCertain(file) ? worst : 'warning',

@@ -1,13 +1,8 @@
 import { isPlainObject } from '../../core/objects';
-import { OBJECT_KEYS, type Section, wordsOf } from './object-keys';
+import { OBJECT_KEYS, RENAMED, type Section } from './object-keys';
+import { fieldsOf } from './object-reading';
 
 type Fields = Readonly<Record<string, unknown>>;
-
-/** The operator writes these out under another name. */
-const RENAMED =
-  /^(force-new-cluster|enable-grpc-gateway|auto-compaction-retention-v2|tikv-interval|agg-push-down-join)$/;
-/** It writes a whole number as a float for these. */
-const FLOATS = /(-ratio|-probability|-mb|^param)$/;
 
 /**
  * Whether the operator makes the same file of a `config` object as of the same settings in TOML. It reads an object
@@ -20,15 +15,17 @@ export function meansTheSameAsText(component: string, config: Fields): boolean {
   return section !== undefined && isKept(config, section);
 }
 
-function isKept(config: Fields, { text, number, flag, other, sections = {} }: Section): boolean {
+function isKept(config: Fields, section: Section): boolean {
   return Object.entries(config).every(([key, value]) => {
-    const isIn = (words: string | undefined): boolean => words !== undefined && wordsOf(words).includes(key);
-    if (RENAMED.test(key)) return false;
-    if (typeof value === 'string') return isIn(text);
-    if (typeof value === 'boolean') return isIn(flag);
-    if (typeof value === 'number') return isIn(number) && FLOATS.test(key) !== Number.isInteger(value);
-    if (Array.isArray(value)) return key === 'location-labels' && isIn(other) && value.length > 0;
-    const inner = Object.hasOwn(sections, key) ? sections[key] : undefined;
+    const { name, type, inner } = fieldsOf(section).get(key) ?? {};
+    if (name === undefined || name in RENAMED) return false;
+    if (typeof value === 'string') return type === 'text';
+    if (typeof value === 'boolean') return type === 'flag';
+    // It writes a whole number as a float where its own type is one.
+    if (Number.isInteger(value)) return type === 'integer' || (type === 'unsigned' && Number(value) >= 0);
+    if (typeof value === 'number') return type === 'float';
+    if (Array.isArray(value))
+      return type === 'texts' && value.length > 0 && value.every((one) => typeof one === 'string');
     return inner !== undefined && isPlainObject(value) && isKept(value, inner);
   });
 }

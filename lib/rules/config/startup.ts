@@ -34,9 +34,9 @@ function* ticdcConflicts(file: ConfigFile): Iterable<Conflict> {
   // The older architecture then reads the file, and refuses the keys that it lacks.
   const { env = [], envFrom = [] } = file.member.spec;
   if (envFrom.length > 0 || env.some(({ name }) => name === 'TICDC_NEWARCH')) return;
-  if (setting(file, 'memory-limit-percentage') !== undefined) {
-    yield ['sets memory-limit-percentage without newarch', 'set newarch = true, or remove it.'];
-  }
+  const keys = ['memory-limit-percentage', ...(isAtLeast(file.version, 'v8.5.6') ? ['security.redact-info-log'] : [])];
+  const key = keys.find((one) => setting(file, one) !== undefined);
+  if (key) yield [`sets ${key} without newarch`, 'set newarch = true, or remove it.'];
 }
 
 function* tiproxyConflicts(file: ConfigFile): Iterable<Conflict> {
@@ -54,6 +54,8 @@ const CHECKS: Readonly<Partial<Record<Program, (file: ConfigFile) => Iterable<Co
   tiproxy: tiproxyConflicts,
 };
 
+export const startupConflicts = (file: ConfigFile): Conflict[] => [...(CHECKS[file.program]?.(file) ?? [])];
+
 export const configFailsStartup = defineRule({
   id: 'config-fails-startup',
   severity: 'error',
@@ -67,7 +69,7 @@ export const configFailsStartup = defineRule({
   *check(cluster, { index }) {
     for (const file of configFilesOf(index, cluster)) {
       if (Object.keys(file.settings).length === 0) continue;
-      for (const [what, fix, certainty] of CHECKS[file.program]?.(file) ?? []) {
+      for (const [what, fix, certainty] of startupConflicts(file)) {
         const [result, severity] =
           isCertain(file) && !certainty ? (['does', 'error'] as const) : (['may', 'warning'] as const);
         yield at(file.path, `${what}, so ${titleOf(file)} ${result} not start.`, { fix, severity });

@@ -42,6 +42,10 @@ export function faultsOf(index: ObjectIndex, file: ConfigFile): readonly Fault[]
   return faults;
 }
 
+/** Whether a key's own value, or an item of it, is one that its program cannot use. */
+export const isWrong = (file: ConfigFile, value: unknown, setting: Setting): boolean =>
+  [...faultsIn(file, value, setting, [])].some(({ kind, key }) => key.length === 0 && kind !== 'whole');
+
 function* faultsIn(file: ConfigFile, value: unknown, setting: Setting, key: readonly string[]): Generator<Fault> {
   if (value == null || hasToken(value)) return;
   const { schema } = setting;

@@ -10,8 +10,7 @@ import { isOpen } from '../general/placeholders';
 import { at } from '../report';
 import { defineRule } from '../rule';
 import { apiSource, memberSource, operatorIssue, operatorSource, VALIDATION_SOURCE } from '../sources';
-import { configFilesOf, isCertain, setting } from './files';
-import { misfitsOf } from './object-form';
+import { configFilesOf, isCertain, isMisfit, setting } from './files';
 import { faultsOf } from './survey';
 
 export const configMissing = defineRule({
@@ -50,7 +49,7 @@ export const configUnreadable = defineRule({
     const consequence = `The operator cannot parse that, and would stop managing every ${object.kind}.`;
     for (const file of configFilesOf(index, object)) {
       const { path, raw, settings, problem } = file;
-      for (const { key, value, needs } of misfitsOf(file) ?? []) {
+      for (const { key, value, needs } of file.misfits ?? []) {
         if (needs === undefined) continue;
         const fix = `give ${needs}, or write the settings as TOML text.`;
         const severity = isPlaceholder(value) ? 'warning' : 'error';
@@ -93,7 +92,7 @@ export const configFloatExpected = defineRule({
       // In an object, the operator's own types turn a whole number into a float.
       const isText = typeof file.raw === 'string';
       const given = file.program === 'tiflash' ? setting(file, 'flash.overlap_threshold') : undefined;
-      if (given !== undefined && !isOpen(given)) {
+      if (given !== undefined && !isOpen(given) && !isMisfit(file, 'flash.overlap_threshold')) {
         const value = given instanceof TomlFloat ? given.value : given;
         const inRange = typeof value === 'number' && value >= 0 && value <= 1;
         if (!inRange || (isText && Number.isInteger(given))) {

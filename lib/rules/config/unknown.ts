@@ -1,6 +1,6 @@
 import { childOf, firstReleaseOf, isRemoved, rootOf, type Setting } from '../../api/settings/setting';
 import { show } from '../../core/errors';
-import { nearest } from '../../core/suggest';
+import { isSlip, nearest } from '../../core/suggest';
 import { hasToken } from '../../core/tokens';
 import { isBelow } from '../../core/version';
 import { MEMBER_KINDS } from '../../model/components';
@@ -11,12 +11,13 @@ import {
   configFilesOf,
   isCertain,
   isKnownRelease,
+  isMisfit,
   type Program,
   SETTINGS_SOURCES,
   titleOf,
 } from './files';
-import { misfitsOf } from './object-form';
 import { wordsOf } from './object-keys';
+import { startupConflicts } from './startup';
 import { type Fault, faultsOf } from './survey';
 import { isStrictProfileKey } from './tiflash-startup';
 
@@ -34,9 +35,6 @@ const MAIN_KEYS: Readonly<Partial<Record<Program, string>>> = {
 
 /** The newest release of TiCDC whose keys are all listed. A later patch may add one. */
 const PAST_TICDC = 'v8.5.8';
-
-const isSlip = (name: string, guess: string | undefined): guess is string =>
-  guess !== undefined && Math.abs(guess.length - name.length) <= 2;
 
 /** The keys of a section that a release still reads. */
 function keysOf(section: Setting, version: string | undefined): [string, Setting][] {
@@ -80,6 +78,7 @@ function guessAt(file: ConfigFile, { key, setting }: Fault, homes: () => Map<str
 function* unknownIn(file: ConfigFile, faults: readonly Fault[]): Iterable<Report> {
   const { program, path, version } = file;
   const [title, isKnown] = [titleOf(file), isKnownRelease(file)];
+  let slips: (string | undefined)[] | undefined;
   let homes: Map<string, string[]> | undefined;
   for (const fault of faults) {
     const { kind, key, setting } = fault;
@@ -93,6 +92,8 @@ function* unknownIn(file: ConfigFile, faults: readonly Fault[]): Iterable<Report
       yield at(path, `${what} ${title} ${version} does not have yet${result}.`, { fix, severity });
       continue;
     }
+    // Where the misspelling stops the program, `config-fails-startup` names it.
+    if ((slips ??= startupConflicts(file).map(([, , , slip]) => slip)).includes(key.join('.'))) continue;
     const { fix, isSure } = guessAt(file, fault, () => (homes ??= homesOf(file)));
     // TiFlash looks its keys up all over its code, and other releases have keys of their own.
     const isListed = program !== 'tiflash' && (isKnown || key.length === 1);
@@ -141,7 +142,7 @@ export const configKeyRemoved = defineRule({
       for (const { kind, key, setting } of faultsOf(index, file)) {
         const name = key.join('.');
         if (isStrictProfileKey(file, key)) continue;
-        if (kind !== 'removed' || misfitsOf(file)?.some((one) => `${name}.`.startsWith(`${one.key}.`))) continue;
+        if (kind !== 'removed' || isMisfit(file, name)) continue;
         const { successor, variable } = setting.tags;
         const instead = variable
           ? `remove it, and run SET GLOBAL ${variable} = ... in SQL.`

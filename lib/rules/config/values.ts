@@ -6,8 +6,15 @@ import { TomlFloat } from '../../core/toml';
 import { isPlaceholder } from '../general/placeholders';
 import { at } from '../report';
 import { defineRule } from '../rule';
-import { type ConfigFile, configFilesOf, isCertain, SETTINGS_SOURCES, titleOf } from './files';
-import { misfitsOf } from './object-form';
+import {
+  type ConfigFile,
+  configFilesOf,
+  isCertain,
+  isMisfit,
+  setting as valueOf,
+  SETTINGS_SOURCES,
+  titleOf,
+} from './files';
 import { branchesOf, type Fault, faultsOf } from './survey';
 
 /** A value of a configuration file, as a message shows it. */
@@ -49,10 +56,11 @@ const IGNORES_LOG_LEVEL = /^v?(7\.5\.[01]|7\.6\.0|8\.0\.0)\b/;
 
 function isFatal(file: ConfigFile, { kind, key, value, setting: { tags } }: Fault): boolean {
   const { program, version = '', settings } = file;
+  const isOverruled = IGNORES_LOG_LEVEL.test(version) || (key[0] === 'log-level' && valueOf(file, 'log.level'));
   const isUnread =
     kind === 'type'
       ? program === 'ticdc' && Object.keys(settings).every((name) => TICDC_FLAGS.includes(name))
-      : program === 'pd' && key.join('.') === 'log.level' && IGNORES_LOG_LEVEL.test(version);
+      : program === 'pd' && /^log[.-]level$/.test(key.join('.')) && isOverruled;
   // A decoder refuses the wrong type before any leniency. TiFlash has none, and TiCDC may not decode the key.
   const isLenient = tags.lenient !== undefined && (kind !== 'type' || program === 'tiflash' || program === 'ticdc');
   return kind !== 'tolerated' && !isLenient && !isUnread && !isPlaceholder(value) && isCertain(file);
@@ -60,14 +68,11 @@ function isFatal(file: ConfigFile, { kind, key, value, setting: { tags } }: Faul
 
 /** The faults in the values that reach the program. */
 function* reaching(file: ConfigFile, faults: readonly Fault[]): Iterable<Fault> {
-  const isText = typeof file.raw === 'string';
-  const lost = faults.length > 0 ? (misfitsOf(file) ?? []) : [];
   const seen = new Set<string>();
   for (const fault of faults) {
     const key = fault.key.join('.');
-    // The operator converts the types in an object, and `config-unreadable` reports where it cannot.
-    if (fault.kind !== 'value' && fault.kind !== 'tolerated' && !(fault.kind === 'type' && isText)) continue;
-    if (HAS_OWN_RULE.test(key) || seen.has(key) || lost.some((one) => `${key}.`.startsWith(`${one.key}.`))) continue;
+    if (fault.kind !== 'value' && fault.kind !== 'tolerated' && fault.kind !== 'type') continue;
+    if (HAS_OWN_RULE.test(key) || seen.has(key) || isMisfit(file, key)) continue;
     seen.add(key);
     yield fault;
   }

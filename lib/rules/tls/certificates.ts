@@ -5,7 +5,7 @@ import { inherited, membersOf } from '../../model/cluster';
 import type { ComponentName } from '../../model/components';
 import { certificateHosts, headlessName, memberName, serviceHost, spellingsOf } from '../../model/names';
 import { type ClusterSecret, clusterSecretsOf, holderOf, type TlsOwner } from '../../model/secrets';
-import { configFilesOf, type Program, setting } from '../config/files';
+import { configFilesOf, isMisfit, type Program, setting } from '../config/files';
 import type { Manifest } from '../../core/manifest';
 import { isOpen } from '../general/placeholders';
 import type { ObjectIndex } from '../object-index';
@@ -130,7 +130,7 @@ export const allowedCommonNames = defineRule({
       const { program, path, member } = file;
       const key = ALLOWED_NAMES_KEY[program] ?? 'security.cert-allowed-cn';
       const allowed = setting(file, key);
-      if (allowed === undefined) continue;
+      if (allowed === undefined || isMisfit(file, key)) continue;
       if (!Array.isArray(allowed)) {
         yield at(path, `sets ${key} to ${show(allowed)}, which is not a list, so ${member.name} does not start.`);
         continue;
