@@ -150,6 +150,7 @@ const SCRIPTS = {
   test: 'npm run build && tsc --project tools && npm run lint && vitest run --project unit',
   'test:cluster': 'npm run prepare && tsx test/real-programs/harness/install.ts && vitest run --project cluster',
   'test:koperator': 'npm run generate && vitest run --project koperator',
+  'test:samples': 'npm run generate && vitest run --project samples',
   update:
     'npm run build && tsx tools/api-report/main.ts && tsx tools/catalogue.ts && vitest run --project unit test/examples test/cli/init -u',
   example: 'tsx tools/example.ts',

@@ -14,6 +14,7 @@ function project(name: string, options: object) {
 
 const globalSetup = 'test/real-programs/harness/global-setup.ts';
 const KOPERATOR = 'test/real-programs/koperator/*.test.ts';
+const SAMPLES = 'test/real-programs/samples/*.test.ts';
 
 export default defineConfig({
   test: {
@@ -25,8 +26,9 @@ export default defineConfig({
         exclude: ['test/real-programs/**'],
         setupFiles: 'test/support/no-leaked-warnings.ts',
       }),
-      project('cluster', { include: ['test/real-programs/**/*.test.ts'], exclude: [KOPERATOR], globalSetup }),
+      project('cluster', { include: ['test/real-programs/**/*.test.ts'], exclude: [KOPERATOR, SAMPLES], globalSetup }),
       project('koperator', { include: [KOPERATOR], globalSetup }),
+      project('samples', { include: [SAMPLES] }),
     ],
   },
 });
