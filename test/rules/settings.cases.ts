@@ -120,6 +120,7 @@ export default {
         ['ticdc', '[security]\nclient-user-required = true', 'client-allowed-user'],
         ['ticdc', 'memory-limit-percentage = 0.7', 'newarch'],
         ['tiproxy', '[proxy]\nconn-buffer-size = 32', '1024'],
+        ['tiproxy', '[ha]\nvirtual-ip = "10.0.1.10"\ninterface = "eth0"', 'length of the prefix'],
       ]),
       ...failing('warning', [
         ['pd', '[schedule]\nhigh-space-ratio = 0.85', 'may not start', 'v6.5.0'],
@@ -137,6 +138,10 @@ export default {
         ['pd', '[replication]\nLocation-Labels = ["zone"]\nisolation-level = "zone"'],
         ['pd', { schedule: { 'low-space-ration': 0.95, 'high-space-ratio': 0.9 } }],
         ['tiproxy', { proxy: { 'conn-buffer-size': 10 } }],
+        ['tiproxy', '[ha]\nvirtual-ip = "10.0.1.10/24"\ninterface = "eth0"'],
+        ['tiproxy', '[ha]\nvirtual-ip = "10.0.1.10"'],
+        ['tiproxy', '[ha]\nvirtual-ip = "${VIP}"\ninterface = "eth0"'],
+        ['tiproxy', '[ha]\nvirtual-ip = "10.0.1.10"\ninterface = "eth0"', 'v1.1.0'],
         ['pd', '[pd-server]\ntrace-region-flow = false', 'v8.5.0'],
         ['pd', '[replication]\nisolation-level = "${LEVEL}"\n[pd-server]\ndashboard-address = "${URL}"'],
         ['pd', '[replication]\nlocation-labels = ["${LABEL}"]\nisolation-level = "zone"'],

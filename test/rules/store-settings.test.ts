@@ -144,6 +144,7 @@ describe('checks at start', () => {
       ['performance.stats-load-concurrency = 0', { version: 'v8.2.0' }, V81],
       ['tikv-client.grpc-keepalive-timeout = 3.0', { version: 'v8.4.0' }, V81],
       ['tikv-client.grpc-keepalive-timeout = 0', 'tikv-client.grpc-keepalive-timeout = 0.05'],
+      ['tikv-client.copr-cache.admission-max-result-mb = 0.0', 'tikv-client.copr-cache.capacity-mb = 0.0'],
       ['disaggregated-tiflash = true; use-autoscaler = true; autoscaler-addr = ""', 'use-autoscaler = false'],
       ['security.skip-grant-table = true', { securityContext: { runAsUser: 0 } }, { podSecurityContext: { runAsUser: 1000 } }],
     ],
@@ -158,11 +159,25 @@ describe('checks at start', () => {
       [`${S3}; storage.format_version = 7`, 'storage.format_version = 102'],
       [`${S3}; storage.s3.max_connections = 0`, 'storage.s3.max_connections = 1'],
       ['storage.remote.cache.delta_rate = 0.7; storage.remote.cache.reserved_rate = 0.4', 'storage.remote.cache.delta_rate = 0.5'],
+      ['storage.remote.cache.delta_rate = 0.95', 'storage.remote.cache.reserved_rate = 0.0'],
       ['security.redact_info_log = "marker"', { version: 'v8.2.0' }, V81],
       ['profiles.default.max_memory_usage_for_all_queries = 1.0', 'profiles.default.max_memory_usage_for_all_queries = 0.9'],
       ['profiles.default.use_uncompressed_cache = 0', V75],
       ['profiles.default.fap_handle_concurrency = 5', V81, V75],
       ['profiles.default.max_memory_usag = 0', { config: { config: toml('profiles.default.max_memory_usage = 0') } }],
+    ],
+  });
+
+  // These depend on code that could not be read at each release.
+  table('warning config-fails-startup', {
+    tidb: [
+      ['tikv-client.copr-cache.capacity-mb = -1.0', 'tikv-client.copr-cache.capacity-mb = 0.0'],
+      ['pd-client.pd-server-timeout = 0', 'pd-client.pd-server-timeout = 1'],
+    ],
+    tiflash: [
+      ['logger.size = "100MB"', 'logger.size = "100M"'],
+      ['logger.size = "1G"', 'logger.size = "daily"'],
+      ['logger.count = 0', 'logger.count = 1'],
     ],
   });
 
@@ -309,7 +324,30 @@ describe('changes that cut a store off its data', () => {
     ['tiflash', '', 'storage.main.dir = ["/data0/db"]', ERROR, TWO_VOLUMES],
     ['tiflash', '', 'storage.main.dir = ["/data0/db/", "/data1/db", "/data1/more"]', undefined, TWO_VOLUMES],
     ['tiflash', 'path = "/data0/db"; raft.kvstore_path = "/data0/kvstore"', ''],
-    ['tiflash', '', 'storage.raft.dir = ["/data0/raft"]', ERROR],
+    ['tiflash', '', 'storage.raft.dir = ["/data0/raft"]', WARNING],
+    ['tiflash', 'storage.format_version = 3', 'storage.format_version = 3; storage.raft.dir = ["/data0/raft"]', ERROR],
+    // Under `path`, the Raft folder is inside the first one.
+    ['tiflash', 'path = "/data0/db"', 'storage.main.dir = ["/data0/db"]', WARNING],
+    ['tiflash', '', 'path = "/data0/db,/data1/db"', ERROR, TWO_VOLUMES],
+    ['tiflash', 'path = "/data0/db"', 'storage.raft.dir = ["/data0/db/kvstore"]'],
+    ['tiflash', 'path = "/data0/db"', 'path = "/data0/db,/data1/db"', undefined, TWO_VOLUMES],
+    ['tiflash', '', 'storage.latest.dir = ["/data1/db"]', ERROR, TWO_VOLUMES],
+    ['tiflash', '', 'storage.latest.dir = ["/data0/db", "/data1/db"]', undefined, TWO_VOLUMES],
+    ['tiflash', 'storage.latest.dir = ["/data0/db"]', '', undefined, TWO_VOLUMES],
+    ['tiflash', '', 'storage.format_version = 3', ERROR],
+    ['tiflash', '', 'storage.format_version = 100', ERROR],
+    ['tiflash', '', 'storage.format_version = 5'],
+    ['tiflash', 'storage.format_version = 3', ''],
+    ['tiflash', '', `storage.format_version = "${makeToken(1)}"`],
+    ['tiflash', S3, `${S3}; storage.format_version = 102`],
+    ['tiflash', '', `${S3}; storage.s3.root = "/a"`, ERROR],
+    ['tiflash', S3, `${S3}; storage.s3.root = "/a"`, ERROR],
+    ['tiflash', `${S3}; storage.s3.root = "/a"`, `${S3}; storage.s3.root = "a/"`],
+    ['tiflash', '', 'storage.s3.root = "/a"'],
+    ['tiflash', `${S3}; flash.disaggregated_mode = "tiflash_storage"`, S3],
+    ['tiflash', S3, `${S3}; flash.disaggregated_mode = "tiflash_compute"`, ERROR],
+    ['tiflash', '', 'flash.proxy.data-dir = "/data0/proxy/"'],
+    ['tiflash', '', 'flash.proxy.data-dir = "/data0/other"', ERROR],
   ])('%s: from %j to %j', (program, from, to, verdict?, part?) => {
     const [before, after] = [from, to].map((settings) => clusterOf(program, settings, part));
     expect(verdicts({ before, after })).toEqual(verdict ? [verdict] : []);

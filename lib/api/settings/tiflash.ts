@@ -40,7 +40,7 @@ type TiflashStorage = {
     endpoint?: string;
     /** @default "" @dataFormat remove the tables' TiFlash replicas and these pods first, and then add new ones. */
     bucket?: string;
-    /** @default "/" @dataFormat remove the tables' TiFlash replicas and these pods first, and then add new ones. */
+    /** @default "/" */
     root?: string;
     /** Prefer the variable `S3_ACCESS_KEY_ID`, from a Secret. */
     access_key_id?: string;
@@ -60,7 +60,9 @@ type TiflashStorage = {
       dir?: string;
       /** In bytes. */
       capacity?: Unsigned;
+      /** @default 0.1 */
       delta_rate?: Float;
+      /** @default 0.1 */
       reserved_rate?: Float;
       dtfile_level?: Unsigned;
     };
@@ -72,11 +74,7 @@ type TiflashStorage = {
 type Flash = {
   service_addr?: string;
   tidb_status_addr?: string;
-  /**
-   * Makes these pods only write to S3, or only run queries on it.
-   * @strict
-   * @dataFormat remove the tables' TiFlash replicas and these pods first, and then add new ones.
-   */
+  /** Makes these pods only write to S3, or only run queries on it. @strict */
   disaggregated_mode?: 'tiflash_write' | 'tiflash_compute' | 'tiflash_storage';
   use_autoscaler?: Switch;
   /** The seconds that running queries get when a pod stops. @since 8.5.4 */
@@ -106,7 +104,7 @@ type Flash = {
     'status-addr'?: string;
     'advertise-status-addr'?: string;
     config?: string;
-    /** @default "/data0/proxy" @dataFormat keep the folder, or replace the pods one by one. */
+    /** @default "/data0/proxy" */
     'data-dir'?: string;
     labels?: string;
     'log-file'?: string;
@@ -143,7 +141,7 @@ type TiflashLogger = {
   log?: string;
   errorlog?: string;
   tracing_log?: string;
-  /** When a file is rotated, such as `'100M'`. */
+  /** When a file is rotated, such as `'100M'`. The units are `K` and `M`. */
   size?: string | Unsigned;
   /** The old files to keep. */
   count?: Unsigned;

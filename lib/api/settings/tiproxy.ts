@@ -41,7 +41,11 @@ export type TiproxyConfig = {
     'label-name'?: string;
   };
   /** @since 1.2.0 */
-  ha?: { 'virtual-ip'?: string; interface?: string };
+  ha?: {
+    /** With the length of its prefix, such as `'10.0.1.10/24'`. */
+    'virtual-ip'?: string;
+    interface?: string;
+  };
   /** @until 1.3.2 */
   advance?: { 'ignore-wrong-namespace'?: boolean };
   /** @until 0.2.0 */

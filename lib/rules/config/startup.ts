@@ -3,6 +3,7 @@ import { hasToken } from '../../core/tokens';
 import { isAtLeast } from '../../core/version';
 import { at } from '../report';
 import { defineRule } from '../rule';
+import { conflictsIn, type Reading } from './conditions';
 import {
   amount,
   type ConfigFile,
@@ -42,6 +43,8 @@ function* ticdcConflicts(file: ConfigFile): Iterable<Conflict> {
 function* tiproxyConflicts(file: ConfigFile): Iterable<Conflict> {
   const size = amount(file, 'proxy.conn-buffer-size') ?? 0;
   if (size > 0 && size < 1024) yield [`sets proxy.conn-buffer-size to ${size}`, 'give at least 1024, in bytes.'];
+  const lacksPrefix = (v: Reading) => /^[^/]+$/.test(String(v.value('ha.virtual-ip', ''))) && !!v.value('ha.interface');
+  yield* conflictsIn(file, [[lacksPrefix, 'add the length of the prefix, as in "10.0.1.10/24".']]);
 }
 
 const CHECKS: Readonly<Partial<Record<Program, (file: ConfigFile) => Iterable<Conflict>>>> = {

@@ -4,10 +4,11 @@ import { hasToken } from '../../core/tokens';
 import { isBelow } from '../../core/version';
 import { type Cluster, inherited, membersOf } from '../../model/cluster';
 import { same } from '../diff/values';
-import { at, listed } from '../report';
+import { at } from '../report';
 import type { ChangeContext, Report } from '../rule';
 import { type ConfigFile, configFileOf, setting, titleOf } from './files';
 import { misfitsOf } from './object-form';
+import { lostFolders, otherStorage } from './tiflash-stored';
 import { fewerLevels, movedFolders, outgrownRegions } from './tikv-stored';
 
 function* expiry(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
@@ -51,21 +52,6 @@ function* masterKey(was: ConfigFile, is: ConfigFile, path: string): Iterable<Rep
   });
 }
 
-/** The folders of TiFlash's data, with the operator's defaults. Undefined if they cannot be known. */
-function foldersOf(file: ConfigFile): string[] | undefined {
-  const { spec } = file.member;
-  const path = setting(file, 'path');
-  const byVolume = (spec.storageClaims ?? []).map((_, i) => `/data${i}/db`);
-  const main = setting(file, 'storage.main.dir') ?? (typeof path === 'string' ? path.split(',') : byVolume);
-  const kvstore = setting(file, 'raft.kvstore_path');
-  const raft = kvstore ? [kvstore] : (setting(file, 'storage.raft.dir') ?? ['/data0/kvstore']);
-  const lists = [main, setting(file, 'storage.latest.dir') ?? [], raft];
-  if (!lists.every(Array.isArray)) return undefined;
-  const folders: unknown[] = lists.flat();
-  if (!folders.every((folder): folder is string => typeof folder === 'string' && !hasToken(folder))) return undefined;
-  return [...new Set(folders.map((folder) => `${folder.trim()}/`.replace(/\/+/g, '/').slice(0, -1)))];
-}
-
 /** A store's file before and after, which is empty where it has none. Undefined if either is unknown, or nothing changes. */
 export function filesAround(
   program: 'tikv' | 'tiflash' | 'tiflash-proxy',
@@ -97,13 +83,6 @@ export function* strandedData(before: Cluster, after: Cluster, context: ChangeCo
     if (program === 'tikv') {
       yield* [...expiry(was, is, path), ...titan(was, is, path), ...fewerLevels(was, is), ...outgrownRegions(was, is)];
     }
-    // Volumes that are taken away have a rule of their own.
-    const volumes = ({ member }: ConfigFile) => member.spec.storageClaims?.length ?? 0;
-    if (program !== 'tiflash' || volumes(was) > volumes(is)) continue;
-    const kept = foldersOf(is);
-    const lost = foldersOf(was)?.filter((folder) => kept && !kept.includes(folder)) ?? [];
-    if (lost.length === 0) continue;
-    const fix = 'keep every folder that has been in use. More may be added.';
-    yield at(path, `no longer lists ${listed(lost)}, so TiFlash would start without the data there.`, { fix });
+    if (program === 'tiflash') yield* [...lostFolders(was, is), ...otherStorage(was, is)];
   }
 }

@@ -5,6 +5,7 @@ import { type Conditions, conditionsFor, conflictsIn, type Reading } from './con
 import type { ConfigFile, Conflict } from './files';
 
 const KEEPALIVE = 'tikv-client.grpc-keepalive-timeout';
+const CACHE = 'tikv-client.copr-cache';
 
 const isFloat = (value: unknown) =>
   value instanceof TomlFloat || (typeof value === 'number' && !Number.isInteger(value));
@@ -33,7 +34,13 @@ const CONDITIONS: Conditions = {
   'tikv-client': () => [
     [(v) => v.before('v8.4.0') && isFloat(v.value(KEEPALIVE)), 'give whole seconds. A fraction needs v8.4.'],
     [(v) => !v.before('v8.4.0') && v.number(KEEPALIVE) < 0.05, 'give at least 0.05.'],
+    [(v) => v.number(`${CACHE}.capacity-mb`) < 0, 'give 0 to turn the cache off.', 'maybe'],
+    [
+      (v) => v.number(`${CACHE}.admission-max-result-mb`) === 0 && v.number(`${CACHE}.capacity-mb`, 1000) > 0,
+      'give more than 0, or set capacity-mb to 0 to turn the cache off.',
+    ],
   ],
+  'pd-client': () => [[(v) => v.number('pd-client.pd-server-timeout') === 0, 'give at least 1.', 'maybe']],
   'isolation-read': () => [[(v) => v.length('isolation-read.engines') === 0, 'name at least one engine.']],
   'use-autoscaler': () => [
     [(v) => autoscales(v) && v.value('autoscaler-addr') === '', "give the autoscaler's address."],

@@ -57,7 +57,7 @@ const storage = (): Condition[] => [
   [(v) => cache(v, 'dtfile_level') > 100, 'give at most 100.'],
   [(v) => cache(v, 'reserved_rate') < 0 || cache(v, 'reserved_rate') > 0.5, 'give a share from 0 to 0.5.'],
   [
-    (v) => cache(v, 'delta_rate') < 0 || cache(v, 'delta_rate') + (cache(v, 'reserved_rate') || 0) > 1,
+    (v) => cache(v, 'delta_rate') < 0 || cache(v, 'delta_rate') + cache(v, 'reserved_rate') > 1,
     'keep delta_rate from 0 to 1, with room for reserved_rate.',
   ],
 ];
@@ -70,6 +70,14 @@ function isBadShare(value: unknown): boolean {
 
 const CONDITIONS: Conditions = {
   storage,
+  logger: () => [
+    [
+      (v) => /^[\d.]+ *([km]i?b|[km]i|[gt]i?b?|b)$/i.test(String(v.value('logger.size'))),
+      'give a whole number with K or M alone, such as "1024M".',
+      'maybe',
+    ],
+    [(v) => v.number('logger.count') === 0, 'give at least 1.', 'maybe'],
+  ],
   security: () => [
     [
       (v) => v.before(v.before('v7.6.0') ? 'v7.5.3' : 'v8.1.1') && v.value('security.ca_path') === '',
