@@ -142,6 +142,8 @@ export default {
         ['tiproxy', '[ha]\nvirtual-ip = "10.0.1.10"'],
         ['tiproxy', '[ha]\nvirtual-ip = "${VIP}"\ninterface = "eth0"'],
         ['tiproxy', '[ha]\nvirtual-ip = "10.0.1.10"\ninterface = "eth0"', 'v1.1.0'],
+        ['tidb', { 'isolation-read': { engines: [] } }],
+        ['tikv', { rocksdb: { defaultcf: { 'compression-per-level': [] } } }],
         ['pd', '[pd-server]\ntrace-region-flow = false', 'v8.5.0'],
         ['pd', '[replication]\nisolation-level = "${LEVEL}"\n[pd-server]\ndashboard-address = "${URL}"'],
         ['pd', '[replication]\nlocation-labels = ["${LABEL}"]\nisolation-level = "zone"'],

@@ -17,7 +17,7 @@ function toml(settings) {
 }
 
 function clusterOf(program, settings, { version = 'v8.5.5', ...part } = {}) {
-  const config = toml(settings);
+  const config = typeof settings === 'string' ? toml(settings) : settings;
   if (program === 'tiflash') return cluster({ version, tiflash: tiflash({ config: { config }, ...part }) });
   if (program === 'proxy') return cluster({ version, tiflash: tiflash({ config: { proxy: config }, ...part }) });
   return cluster({ version, [program]: { config, ...part } });
@@ -261,6 +261,7 @@ describe('limits', () => {
 
 describe('changes that cut a store off its data', () => {
   const [ERROR, WARNING] = ['error config-changes-data-format', 'warning config-changes-data-format'];
+  const RAFTDB = 'raftstore.raftdb-path = "/raft"';
   const KEPT = 'warning config-fixed-at-creation';
   const [NO_ENGINE, BLOBS] = ['raft-engine.enable = false', 'rocksdb.defaultcf.titan.min-blob-size'];
   const FALLBACK = 'rocksdb.defaultcf.titan.blob-run-mode = "fallback"';
@@ -275,6 +276,20 @@ describe('changes that cut a store off its data', () => {
     ['tikv', '', `raft-engine.dir = "${DATA}/raft-engine"`, ERROR, { dataSubDir: 'data' }],
     ['tikv', `raft-engine.dir = "${DATA}/data//raft-engine/"`, '', undefined, { dataSubDir: './data' }],
     ['tikv', '', `raft-engine.dir = "${makeToken(1)}"`],
+    ['tikv', '', `raft-engine.dir = "${DATA}/data/raft-engine"`, undefined, { dataSubDir: '${SUB}' }],
+    ['tikv', RAFTDB, `${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`, undefined, V75],
+    ['tikv', RAFTDB, `${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`, ERROR],
+    ['tikv', RAFTDB, `${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`, WARNING, { version: '${VERSION}' }],
+    ['tikv', 'rocksdb.wal-dir = "/wal"', 'rocksdb.wal-dir = "${WAL}"', WARNING],
+    // The operator drops these keys of an object, so text turns them on.
+    ['tikv', { 'raft-engine': { dir: '/raft' } }, 'raft-engine.dir = "/raft"', ERROR],
+    ['tikv', { rocksdb: { 'wal-dir': '/wal' } }, 'rocksdb.wal-dir = "/wal"', ERROR],
+    ['tikv', { storage: { 'enable-ttl': true } }, 'storage.enable-ttl = true', ERROR],
+    ['tikv', { 'raft-engine': { dir: '/raft' } }, ''],
+    ['tikv', { raftdb: { 'wal-dir': 1 } }, ''],
+    ['proxy', '', 'raft-engine.dir = "/data0/raft"', ERROR],
+    ['proxy', '', 'raft-engine.dir = "/data0/proxy/raft-engine"'],
+    ['proxy', 'raftstore.raftdb-path = "/data0/a"', 'raftstore.raftdb-path = "/data0/b"', ERROR],
     ['tikv', NO_ENGINE, 'raft-engine.dir = "/raft"'],
     ['tikv', NO_ENGINE, 'raft-engine.dir = "/raft"', ERROR, V75],
     ['tikv', '', `${NO_ENGINE}; raft-engine.dir = "/raft"`, ERROR],
@@ -358,12 +373,19 @@ describe('changes that cut a store off its data', () => {
       before: clusterOf('tikv', settings, V75),
       after: clusterOf('tikv', settings, V81),
     });
-    const RAFTDB = 'raftstore.raftdb-path = "/raft"';
     expect(aboutConfig(upgrade(RAFTDB)).map(({ message }) => message)).toEqual([
       expect.stringContaining(`moves raft-engine.dir from ${DATA}/raft-engine to /raft/raft-engine`),
     ]);
     expect(verdicts(upgrade(`${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`))).toEqual([]);
     expect(verdicts(upgrade(`${RAFTDB}; ${NO_ENGINE}`))).toEqual([]);
+  });
+
+  test("the proxy's default folders are not assumed where TiFlash moves its data", () => {
+    const config = toml('flash.proxy.data-dir = "/data1"');
+    const [before, after] = ['', 'raft-engine.dir = "/data1/raft-engine"'].map((settings) =>
+      cluster({ tiflash: tiflash({ config: { config, proxy: toml(settings) } }) }),
+    );
+    expect(verdicts({ before, after })).toEqual([]);
   });
 
   test('a store without any config has the defaults of its release', () => {

@@ -5,11 +5,11 @@ import { isPlainObject } from '../../core/objects';
 import { hasToken } from '../../core/tokens';
 import { type Cluster, membersOf } from '../../model/cluster';
 import { same } from '../diff/values';
+import { isPlaceholder } from '../general/placeholders';
 import { at } from '../report';
 import { type ChangeContext, defineChangeRule, type Report } from '../rule';
 import { operatorIssue } from '../sources';
 import { type ConfigFile, configFilesOf, SETTINGS_SOURCES, titleOf } from './files';
-import { misfitsOf } from './object-form';
 import { filesAround, strandedData } from './stranded';
 import { keptValues } from './tikv-stored';
 import { shown } from './values';
@@ -42,18 +42,6 @@ function* editsIn(from: unknown, to: unknown, setting: Setting, key: string): Ge
   }
 }
 
-/** The settings that reach the program, as far as their sections go: the operator drops some keys of an object. */
-function reaching(file: ConfigFile | undefined): unknown {
-  const lost = new Set(file && misfitsOf(file)?.map(({ key }) => key));
-  const kept = (table: object, prefix: string): object =>
-    Object.fromEntries(
-      Object.entries(table)
-        .filter(([name]) => !lost.has(prefix + name))
-        .map(([name, value]) => [name, isPlainObject(value) ? kept(value, `${prefix}${name}.`) : value]),
-    );
-  return file && (lost.size > 0 ? kept(file.settings, '') : file.settings);
-}
-
 function* changed(tag: Tag, before: Cluster, after: Cluster, { oldIndex, index }: ChangeContext): Iterable<Report> {
   const [olds, news] = [configFilesOf(oldIndex, before), configFilesOf(index, after)];
   const runs = (cluster: Cluster, { member }: ConfigFile) =>
@@ -62,17 +50,20 @@ function* changed(tag: Tag, before: Cluster, after: Cluster, { oldIndex, index }
     const [was, is] = [olds, news].map((files) => files.find(({ program }) => program === file.program));
     if (was?.raw === is?.raw || was?.problem || is?.problem || !runs(before, file) || !runs(after, file)) continue;
     const root = rootOf(file.program);
-    for (const { key, from, to, setting } of root ? editsIn(reaching(was), reaching(is), root, '') : []) {
+    for (const { key, from, to, setting } of root ? editsIn(was?.settings, is?.settings, root, '') : []) {
       const advice = setting.tags[tag];
       if (advice === undefined || (tag === 'creationOnly' && setting.tags.dataFormat !== undefined)) continue;
       if (isRemoved(setting, file.version) || isTooNew(setting, file.version)) continue;
+      if ([was, is].some((one) => one?.misfits?.some((misfit) => misfit.needs && misfit.key === key))) continue;
       const said = (value: unknown): string => (value === undefined ? 'its default' : shown(value));
       const result =
         tag === 'creationOnly'
           ? `but ${titleOf(file)} reads that only when it first creates its data`
           : `after which ${titleOf(file)} cannot use the data that it has`;
+      // A placeholder may stand for the value that is in use.
+      const severity = isPlaceholder(from) || isPlaceholder(to) ? 'warning' : undefined;
       const values = Array.isArray(from ?? to) ? '' : ` from ${said(from)} to ${said(to)}`;
-      yield at(file.path, `changes ${key}${values}, ${result}.`, { fix: advice || undefined });
+      yield at(file.path, `changes ${key}${values}, ${result}.`, { fix: advice || undefined, severity });
     }
   }
 }

@@ -2,10 +2,8 @@ import { MEMBER_KINDS } from '../../model/components';
 import { at, listed } from '../report';
 import { defineRule } from '../rule';
 import { apiSource, operatorIssue } from '../sources';
-import { type ConfigFile, configFilesOf } from './files';
+import { configFilesOf } from './files';
 import { meansTheSameAsText } from './same-as-text';
-
-export const misfitsOf = ({ misfits }: ConfigFile) => misfits;
 
 export const configObjectLosesKeys = defineRule({
   id: 'config-object-loses-keys',

@@ -47,6 +47,8 @@ export function readObject(object: object, section: Section, misfits: Misfit[] =
       misfits.push({ key });
       continue;
     }
+    // The operator leaves an empty list out.
+    if (field.type === 'texts' && Array.isArray(value) && value.length === 0) continue;
     const [fits, needs] = TYPES[field.type];
     if (fits(value) || hasToken(value)) {
       settings[RENAMED[field.name] ?? field.name] =

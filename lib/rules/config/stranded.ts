@@ -7,7 +7,6 @@ import { same } from '../diff/values';
 import { at } from '../report';
 import type { ChangeContext, Report } from '../rule';
 import { type ConfigFile, configFileOf, setting, titleOf } from './files';
-import { misfitsOf } from './object-form';
 import { lostFolders, otherStorage } from './tiflash-stored';
 import { fewerLevels, movedFolders, outgrownRegions } from './tikv-stored';
 
@@ -61,12 +60,20 @@ export function filesAround(
 ): readonly [was: ConfigFile, is: ConfigFile] | undefined {
   const files = [configFileOf(oldIndex, before, program), configFileOf(index, after, program)];
   const either = files[1] ?? files[0];
-  if (!either || files.some((file) => file && (file.problem ?? misfitsOf(file)?.length))) return undefined;
+  if (!either || files.some((file) => file?.problem ?? file?.misfits?.some(({ needs }) => needs))) return undefined;
   const [was, is] = [before, after].map((cluster, i): ConfigFile | undefined => {
     const member = membersOf(cluster).find(({ name }) => name === either.member.name);
-    return (
-      member && (files[i] ?? { ...either, member, version: inherited(member, 'version').value, raw: '', settings: {} })
-    );
+    if (!member) return undefined;
+    // A key that the operator drops is certainly at its default.
+    if (files[i]) return { ...files[i], misfits: undefined };
+    return {
+      ...either,
+      member,
+      version: inherited(member, 'version').value,
+      raw: '',
+      settings: {},
+      misfits: undefined,
+    };
   });
   return was && is && !(was.version === is.version && same(was.raw, is.raw)) ? [was, is] : undefined;
 }
@@ -76,7 +83,7 @@ export function* strandedData(before: Cluster, after: Cluster, context: ChangeCo
     const [was, is] = filesAround(program, before, after, context) ?? [];
     if (!was || !is) continue;
     // An upgrade alone can move a folder.
-    if (program === 'tikv') yield* movedFolders(was, is);
+    if (program !== 'tiflash') yield* movedFolders(was, is);
     if (same(was.raw, is.raw)) continue;
     const { path } = is;
     if (program !== 'tiflash') yield* masterKey(was, is, path);

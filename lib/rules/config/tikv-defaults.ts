@@ -1,5 +1,6 @@
 /** What TiKV ends up with for the keys whose default follows another key, or the pod. */
-import { hasToken } from '../../core/tokens';
+import { valueAt } from '../../core/objects';
+import { isOpen } from '../general/placeholders';
 import type { Reading } from './conditions';
 import { setting } from './files';
 
@@ -87,9 +88,11 @@ function shortest(path: string): string {
 
 const inside = (parent: string | undefined, name: string) => parent && shortest(`${parent}/${name}`);
 
-function dataFolder(v: Reading, name: string): string | undefined {
-  const { dataSubDir = '' } = v.file.member.spec;
-  return hasToken(dataSubDir) || v.file.program !== 'tikv' ? undefined : inside(`/var/lib/tikv/${dataSubDir}`, name);
+function dataFolder({ file }: Reading, name: string): string | undefined {
+  const { dataSubDir = '', config } = file.member.spec;
+  if (file.program === 'tikv') return isOpen(dataSubDir) ? undefined : inside(`/var/lib/tikv/${dataSubDir}`, name);
+  // TiFlash's own file can give the proxy another folder.
+  return JSON.stringify(valueAt(config, ['config']) ?? '').includes('data-dir') ? undefined : `/data0/proxy/${name}`;
 }
 
 const kvFolder = (v: Reading) => dataFolder(v, 'db');

@@ -3,7 +3,7 @@ import { isAtLeast } from '../../core/version';
 import { at, listed } from '../report';
 import type { Report } from '../rule';
 import { Reading } from './conditions';
-import { type ConfigFile, isCertain, setting } from './files';
+import { type ConfigFile, isCertain, setting, titleOf } from './files';
 import { FAMILIES, type Folder, folder, KEEPS_REGION_LIMITS, region, regionKey } from './tikv-defaults';
 
 const hasRaftEngine = (v: Reading) => v.value('raft-engine.enable') !== false;
@@ -34,12 +34,16 @@ export function* movedFolders(was: ConfigFile, is: ConfigFile): Iterable<Report>
     // Some defaults follow `raftdb-path`.
     if (movesRaftdb && !isGiven && key.startsWith('raft')) continue;
     movesRaftdb ||= key === 'raftstore.raftdb-path';
-    // Where only a default moves, both releases must be known. The Raft engine is on by default from v6.1.
-    const isSure = !certainty && (isGiven || (isAtLeast(was.version, 'v6.1.0') && isCertain(is)));
+    // This default depends on the release, which must then be known. The Raft engine is on by default from v6.1.
+    const isDerived =
+      key === 'raft-engine.dir' &&
+      [was, is].some((file) => !setting(file, key) && setting(file, 'raftstore.raftdb-path'));
+    const isKnown = is.program === 'tikv' && [was, is].every(({ version }) => isAtLeast(version, 'v6.1.0'));
+    const isSure = !certainty && (!isDerived || isKnown) && (isGiven || isCertain(is));
     const what = to ? `moves ${key} from ${from} to ${to}` : `no longer has ${from} as ${key}`;
     const why = isGiven ? '' : ', since that follows raftstore.raftdb-path from v7.6';
     const result = !isSure ? 'loses any files that it has there' : 'cannot use the data that it has';
-    yield at(is.path, `${what}${why}, after which TiKV ${result}.`, {
+    yield at(is.path, `${what}${why}, after which ${titleOf(is)} ${result}.`, {
       severity: isSure ? 'error' : 'warning',
       fix: `set ${key} to "${from}", or replace the stores one by one.`,
     });
