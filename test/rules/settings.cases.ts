@@ -67,6 +67,8 @@ export default {
         ['tiflash', '[storage.raft]\ndir = "/data0/kvstore"', 'so TiFlash does not start. give a list'],
         ['proxy', '[raftstore]\nsnap-handle-pool-size = 2.0', "TiFlash's proxy"],
         ['ticdc', '[sorter]\ncache-size-in-mb = 4', 'at least 8'],
+        ['ticdc', 'owner-flush-interval = "0s"', 'owner-flush-interval'],
+        ['ticdc', 'processor-flush-interval = "0s"', 'processor-flush-interval'],
         ['ticdc', 'log-level = "verbose"', '"debug"'],
         ['tiproxy', '[proxy]\nproxy-protocol = "v1"', 'give "v2".'],
       ]),

@@ -281,6 +281,8 @@ describe('changes that cut a store off its data', () => {
     ['tikv', RAFTDB, `${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`, ERROR],
     ['tikv', RAFTDB, `${RAFTDB}; raft-engine.dir = "${DATA}/raft-engine"`, WARNING, { version: '${VERSION}' }],
     ['tikv', 'rocksdb.wal-dir = "/wal"', 'rocksdb.wal-dir = "${WAL}"', WARNING],
+    ['tikv', 'raft-engine.dir = "/raft"', 'raft-engine.dir = "${RAFT}"', WARNING],
+    ['tiflash', '', 'storage.main.dir = ["${DATA}/db"]', WARNING],
     // The operator drops these keys of an object, so text turns them on.
     ['tikv', { 'raft-engine': { dir: '/raft' } }, 'raft-engine.dir = "/raft"', ERROR],
     ['tikv', { rocksdb: { 'wal-dir': '/wal' } }, 'rocksdb.wal-dir = "/wal"', ERROR],

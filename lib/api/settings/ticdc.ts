@@ -20,7 +20,9 @@ export type TicdcConfig = {
   /** The time zone in which timestamps are written. */
   tz?: string;
   'capture-session-ttl'?: Integer;
+  /** @above 0 */
   'owner-flush-interval'?: GoDurationText;
+  /** @above 0 */
   'processor-flush-interval'?: GoDurationText;
   /** In bytes. */
   'gc-tuner-memory-threshold'?: Unsigned;

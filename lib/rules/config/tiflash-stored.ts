@@ -1,5 +1,6 @@
 /** Changes of TiFlash's settings against what a store has on its disks and in its bucket. */
 import { hasToken } from '../../core/tokens';
+import { isPlaceholder } from '../general/placeholders';
 import { at, listed } from '../report';
 import type { Report } from '../rule';
 import { Reading } from './conditions';
@@ -43,9 +44,10 @@ export function* lostFolders(was: ConfigFile, is: ConfigFile): Iterable<Report> 
   if (lost.size === 0) return;
   // From format 4, Raft data goes with the latest data, and its own folders hold only what an older format left.
   const isSure = format(new Reading(was)) < 4 || [...lost.values()].some((one) => !one.endsWith('raft.dir'));
+  const isTemplate = [old, now].some((lists) => Object.values(lists).flat().some(isPlaceholder));
   const who = isSure ? 'TiFlash' : 'a store that was created before v6.2';
   yield at(is.path, `no longer has ${listed([...lost.values()])}, so ${who} would start without the data there.`, {
-    severity: isSure ? 'error' : 'warning',
+    severity: isSure && !isTemplate ? 'error' : 'warning',
     fix: 'name each such folder in that list, which may have held it by default. More may be added.',
   });
 }

@@ -1,5 +1,6 @@
 /** Changes of TiKV's settings against what a store has on its disk: its folders, and the settings of its last start. */
 import { isAtLeast } from '../../core/version';
+import { isPlaceholder } from '../general/placeholders';
 import { at, listed } from '../report';
 import type { Report } from '../rule';
 import { Reading } from './conditions';
@@ -28,6 +29,10 @@ export function* movedFolders(was: ConfigFile, is: ConfigFile): Iterable<Report>
     // A change of `dataSubDir` has a rule of its own.
     const [old, now] = [new Reading({ ...was, member: is.member }), new Reading(is)];
     const [from, to] = [folder(old, key), folder(now, key)];
+    if (from && isPlaceholder(setting(is, key))) {
+      const fix = `fill it in with "${from}", or replace the stores one by one.`;
+      yield at(is.path, `gives ${key} a placeholder, which may move it from ${from}.`, { severity: 'warning', fix });
+    }
     if (!from || from === to || (!to && key !== 'raft-engine.spill-dir')) continue;
     if (!matters(old, now) || old.isDoubtful || now.isDoubtful) continue;
     const isGiven = [was, is].some((file) => setting(file, key));
