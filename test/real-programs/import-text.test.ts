@@ -19,9 +19,16 @@ test("kubectl reads from an imported program's output the very texts that went i
   const texts = [...TEXTS, ...fc.sample(awkwardText, { seed: 1, numRuns: 1000 })];
   const data = Object.fromEntries(texts.map((text, i) => [`key-${i}`, text]));
   const metadata = { name: 'texts', namespace: 'shop' };
+  // A ConfigMap with over 100 keys would be an ApiObject.
+  const configMaps = Array.from({ length: Math.ceil(texts.length / 100) }, (_, i) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { ...metadata, name: `texts-${i}` },
+    data: Object.fromEntries(Object.entries(data).slice(100 * i, 100 * (i + 1))),
+  }));
   // One for each way of stating an object: a class of cdk8s-plus, an ApiObject and a construct.
   const input = [
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata, data },
+    ...configMaps,
     { apiVersion: 'example.com/v1', kind: 'Notes', metadata, spec: data },
     {
       apiVersion: 'pingcap.com/v1alpha1',
@@ -36,7 +43,7 @@ test("kubectl reads from an imported program's output the very texts that went i
   const printed = await runOk(await program('kubectl'), ['label', '--local', '-f', dist, 'read=yes', '-o', 'json']);
   const objects = printed.split(/^(?=\{)/m).map((text) => JSON.parse(text));
   const read = (kind) => objects.find((object) => object.kind === kind);
-  expect(read('ConfigMap').data).toEqual(data);
+  expect(Object.assign({}, ...objects.map((object) => object.data))).toEqual(data);
   expect(read('Notes').spec).toEqual(data);
   expect(read('TidbCluster').spec.annotations).toEqual(data);
 });
