@@ -2,7 +2,7 @@ import { show } from '../core/errors';
 import type { Manifest } from '../core/manifest';
 import { memoized } from '../core/objects';
 import { resolveSchema, type Schema, type SchemaSet } from '../core/schema';
-import { nearest } from '../core/suggest';
+import { isSlip, nearest } from '../core/suggest';
 import { type SchemaProblem, validate } from '../core/validate';
 import { constraintFaults, fieldSchema } from './constraints';
 import { definitionsOf } from './definitions';
@@ -47,7 +47,7 @@ function misspeltKind({ kind }: Manifest, group: ApiGroup): SchemaProblem[] {
     kind.normalize('NFKC'),
     group.kinds.map((definition) => definition.kind),
   );
-  if (meant === undefined || Math.abs(meant.length - kind.length) > 2) return [];
+  if (!isSlip(kind, meant)) return [];
   return [topLevelProblem('kind', `is ${show(kind)}, which is not a kind of ${group.name}.`, `write "${meant}".`)];
 }
 

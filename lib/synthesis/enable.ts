@@ -96,6 +96,7 @@ function check(app: IConstruct): Inspection | undefined {
  * and validates it again. With 1,000 charts that takes many minutes. So the next call of each chart's `toJson` leaves
  * out our rules and, once one chart has done it, the resolving. Any other call is cdk8s's own and runs the rules. A
  * chart that has gained a construct since the rules ran makes such a call too, which validates the app once more.
+ * What a chart's own `toJson` returns is also checked for errors.
  */
 function skipRepeats(app: IConstruct, inspection: Inspection): void {
   const { prepared } = hookOf(app);

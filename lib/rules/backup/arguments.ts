@@ -1,10 +1,10 @@
 /** What BR, Dumpling and Lightning make of the arguments that the operator passes on unchecked. */
 import { show } from '../../core/errors';
-import { nearest } from '../../core/suggest';
+import { isSlip, nearest } from '../../core/suggest';
 import { isAtLeast, isBelow } from '../../core/version';
 import { isOpen } from '../general/placeholders';
 import type { Report } from '../rule';
-import { doubtful, invalid, type Job, modeOf, softenedIf } from './jobs';
+import { doubtful, invalid, type Job, modeOf, optionsOf, softenedIf } from './jobs';
 
 const NAME = /\/(\\.|[^/\\])+\/|"(""|[^"])+"|`(``|[^`])+`|([\w$*?\u0080-\uffff]|\\[^a-zA-Z\d]|\[(\\.|[^\\\]])+\])+/;
 
@@ -67,7 +67,7 @@ function* optionProblems(job: Job, path: string, options: readonly string[], ver
       yield invalid(own, `is --${flag}, which only \`br ${owner}\` knows`, 'remove it.');
     } else if (joined === undefined && /^(true|false)$/.test(value)) {
       yield invalid(own, `is followed by "${value}", which BR takes for a command`, `write "--${flag}=${value}".`);
-    } else if (guess && guess !== flag && Math.abs(guess.length - flag.length) < 3) {
+    } else if (isSlip(flag, guess) && guess !== flag) {
       yield doubtful(own, `is --${flag}, which BR may not know.`, `did you mean --${guess}?`);
     } else if (flag === 'storage' && job.type === 'backup') {
       yield doubtful(own, 'moves the files from where the operator then looks for them.', 'use bucket and prefix.');
@@ -96,8 +96,7 @@ export function* argumentProblems(job: Job, version?: string): Iterable<Report> 
   const { path, spec } = job;
   const { br } = spec;
   yield* filterProblems(job);
-  const options = br ? br.options : job.type === 'backup' && job.spec.dumpling?.options;
-  for (const report of optionProblems(job, `${path}.${br ? 'br' : 'dumpling'}.options`, options || [], version)) {
+  for (const report of optionProblems(job, `${path}.${br ? 'br' : 'dumpling'}.options`, optionsOf(job), version)) {
     // The flags of later releases are not known.
     yield softenedIf(isAtLeast(version, 'v8.6.0'), report);
   }

@@ -41,6 +41,11 @@ export function modeOf(job: Job): string {
   return (job.type === 'backup' ? job.spec.backupMode : job.spec.restoreMode) ?? 'snapshot';
 }
 
+/** The further arguments of BR, or else of Dumpling. */
+export function optionsOf(job: Job): readonly string[] {
+  return (job.spec.br ?? (job.type === 'backup' ? job.spec.dumpling : undefined))?.options ?? [];
+}
+
 /** Whether the operator starts nothing for a job as things stand, so that a fault in it breaks nothing yet. */
 export function isIdle(object: JobOwner, job: Job): boolean {
   if (object.kind !== 'BackupSchedule') return valueAt(object.status, ['phase']) === 'Complete';

@@ -9,7 +9,18 @@ import { at } from '../report';
 import { defineRule, type Report } from '../rule';
 import { operatorDocs, operatorSource } from '../sources';
 import { argumentProblems } from './arguments';
-import { doubtful, invalid, isIdle, type Job, JOB_KINDS, jobsOf, modeOf, softenedIf, targetOf } from './jobs';
+import {
+  doubtful,
+  invalid,
+  isIdle,
+  type Job,
+  JOB_KINDS,
+  jobsOf,
+  modeOf,
+  optionsOf,
+  softenedIf,
+  targetOf,
+} from './jobs';
 import { storeProblems, storesOf } from './stores';
 
 /** Without `br`, the operator runs Dumpling or Lightning, which go through SQL. */
@@ -169,8 +180,7 @@ export const tableFilterMatchesNothing = defineRule({
       const filter = older ? job.spec.dumpling?.tableFilter : job.spec.tableFilter;
       if (!filter?.length || !filter.every((pattern) => pattern.trimStart().startsWith('!'))) continue;
       // The operator passes the options too, and a filter among them adds to the list.
-      const options = (job.spec.br ?? (job.type === 'backup' ? job.spec.dumpling : undefined))?.options;
-      if (options?.some((option) => /^(-f|--filter)/.test(option))) continue;
+      if (optionsOf(job).some((option) => /^(-f|--filter)/.test(option))) continue;
       // BR refuses to replay a log with a filter that takes in the system databases.
       const own = modeOf(job) === 'pitr' ? { fix: 'put "*.*", "!mysql.*" and "!sys.*" before the exclusions.' } : {};
       yield at(

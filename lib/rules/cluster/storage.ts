@@ -1,7 +1,7 @@
 import { show } from '../../core/errors';
 import type { Manifest } from '../../core/manifest';
 import { parseQuantity } from '../../core/quantity';
-import { nearest } from '../../core/suggest';
+import { isSlip, nearest } from '../../core/suggest';
 import { hasToken } from '../../core/tokens';
 import { allClaimsOf, type Claim, claimOf, isDefaultClass } from '../../model/claims';
 import type { Stateful } from '../../model/cluster';
@@ -83,7 +83,7 @@ function missingClass({ classPath, className }: Claim, { index, facts }: Context
   if (known.includes(className) || hasToken(className) || index.get('StorageClass', undefined, className)) return [];
   // `gp2` and `gp3` are both real.
   const guess = className.length > 4 ? nearest(className, known) : undefined;
-  const fix = guess && Math.abs(guess.length - className.length) <= 2 ? `did you mean "${guess}"?` : undefined;
+  const fix = isSlip(className, guess) ? `did you mean "${guess}"?` : undefined;
   if (facts.live?.listsClasses && className !== '') {
     const rest = `is ${show(className)}, which the Kubernetes cluster does not have, so no volume is made.`;
     return [

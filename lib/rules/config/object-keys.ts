@@ -1,3 +1,4 @@
+import { memoized } from '../../core/objects';
 import { COPIES_KEY } from '../../model/cluster';
 import type { programOf } from '../../model/components';
 
@@ -385,11 +386,5 @@ export const RENAMED: Readonly<Record<string, string>> = {
   timezone: 'tz',
 };
 
-const lists = new Map<string, readonly string[]>();
-
 /** The words of a list of keys. */
-export function wordsOf(list: string): readonly string[] {
-  const words = lists.get(list) ?? list.trim().split(/\s+/);
-  lists.set(list, words);
-  return words;
-}
+export const wordsOf = memoized((list: string): readonly string[] => list.trim().split(/\s+/));

@@ -10,20 +10,20 @@ import { type ConfigFile, configFileOf, setting, titleOf } from './files';
 import { lostFolders, otherStorage } from './tiflash-stored';
 import { fewerLevels, movedFolders, outgrownRegions } from './tikv-stored';
 
-function* expiry(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
+function* expiry(was: ConfigFile, is: ConfigFile): Iterable<Report> {
   const [from, to] = [was, is].map((file) => setting(file, 'storage.enable-ttl') ?? false);
   const staysOnFirstApi = [was, is].every((file) => (setting(file, 'storage.api-version') ?? 1) === 1);
   if (typeof from !== 'boolean' || to !== !from || !staysOnFirstApi) return;
-  yield at(path, `turns storage.enable-ttl ${to ? 'on' : 'off'}, after which TiKV refuses the data that it has.`);
+  yield at(is.path, `turns storage.enable-ttl ${to ? 'on' : 'off'}, after which TiKV refuses the data that it has.`);
 }
 
-function* titan(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
+function* titan(was: ConfigFile, is: ConfigFile): Iterable<Report> {
   const [from, to] = [was, is].map((file) => setting(file, 'rocksdb.titan.enabled'));
   // From v7.6, a new store has Titan, and a store keeps what it had when the key is left out.
   const wasOn = from === true || (from === undefined && !isBelow(was.version, 'v7.6.0'));
   const isOff = to === false || (to === undefined && isBelow(is.version, 'v7.6.0'));
   if (!wasOn || !isOff || setting(was, 'rocksdb.defaultcf.titan.blob-run-mode') === 'fallback') return;
-  yield at(path, 'turns Titan off, and a store that has any value in Titan then does not start.', {
+  yield at(is.path, 'turns Titan off, and a store that has any value in Titan then does not start.', {
     severity: 'warning',
     fix: 'first set rocksdb.defaultcf.titan.blob-run-mode to "fallback", and wait until no store has a blob file.',
   });
@@ -36,7 +36,7 @@ function identity(file: ConfigFile, name: string): unknown[] | undefined {
   return [key.type, key.type === 'file' ? key.path : key['key-id']];
 }
 
-function* masterKey(was: ConfigFile, is: ConfigFile, path: string): Iterable<Report> {
+function* masterKey(was: ConfigFile, is: ConfigFile): Iterable<Report> {
   const [old, now] = [identity(was, 'master-key'), identity(is, 'master-key')];
   const previous = identity(is, 'previous-master-key');
   const encrypts = /-ctr$/i.test(String(setting(was, 'security.encryption.data-encryption-method')));
@@ -45,7 +45,7 @@ function* masterKey(was: ConfigFile, is: ConfigFile, path: string): Iterable<Rep
   // Another path or alias may lead to the same key.
   const mayBeSame = [now, previous].some((key) => key?.[0] === old[0]);
   const result = `${titleOf(was)} ${mayBeSame ? 'may be unable to' : 'cannot'} decrypt its data`;
-  yield at(path, `no longer names the master key that the data is encrypted with, so ${result}.`, {
+  yield at(is.path, `no longer names the master key that the data is encrypted with, so ${result}.`, {
     severity: mayBeSame ? 'warning' : 'error',
     fix: 'give the old key as [security.encryption.previous-master-key], until every pod has restarted.',
   });
@@ -85,10 +85,9 @@ export function* strandedData(before: Cluster, after: Cluster, context: ChangeCo
     // An upgrade alone can move a folder.
     if (program !== 'tiflash') yield* movedFolders(was, is);
     if (same(was.raw, is.raw)) continue;
-    const { path } = is;
-    if (program !== 'tiflash') yield* masterKey(was, is, path);
+    if (program !== 'tiflash') yield* masterKey(was, is);
     if (program === 'tikv') {
-      yield* [...expiry(was, is, path), ...titan(was, is, path), ...fewerLevels(was, is), ...outgrownRegions(was, is)];
+      yield* [...expiry(was, is), ...titan(was, is), ...fewerLevels(was, is), ...outgrownRegions(was, is)];
     }
     if (program === 'tiflash') yield* [...lostFolders(was, is), ...otherStorage(was, is)];
   }

@@ -39,8 +39,14 @@ export function lowLevelForms(object: Manifest, id: string): Form[] {
   if (findKind(object) && misfitOf(object) === undefined) {
     const own = nonEmpty(compact({ ...metadata, name: id === given.name ? undefined : given.name }));
     forms.push({ callee: CLASS_NAMES.get(kind) ?? `Kube${kind}`, props: compact({ metadata: own, ...body }) });
-  } else if (isBuiltIn(object) && PLAIN_KINDS.test(kind) && fitsPlainClass(object) && lookUp(`k8s.Kube${kind}`)) {
-    if (!hasLargeMap(object)) forms.push({ callee: `k8s.Kube${kind}`, props: { metadata, ...body } });
+  } else if (
+    isBuiltIn(object) &&
+    PLAIN_KINDS.test(kind) &&
+    fitsPlainClass(object) &&
+    !hasLargeMap(object) &&
+    lookUp(`k8s.Kube${kind}`)
+  ) {
+    forms.push({ callee: `k8s.Kube${kind}`, props: { metadata, ...body } });
   }
   forms.push({ callee: 'ApiObject', props: { apiVersion, kind, metadata, ...body } });
 
